@@ -1,0 +1,2 @@
+from .annotations import register_extensions
+register_extensions()

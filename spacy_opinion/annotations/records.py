@@ -1,0 +1,106 @@
+"""The immutable records that the extensions hand out."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self, get_args
+
+from spacy.tokens import Span
+
+Polarity = Literal["positive", "negative", "neutral"]
+Emotion = Literal["love", "joy", "surprise", "anger", "sadness", "fear"]
+OpinionKind = Literal["direct", "implied", "comparative"]
+
+POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
+GENERAL = "GENERAL"
+AUTHOR = "AUTHOR"
+NEUTRAL_BAND = 0.25
+
+
+class Quintuple(NamedTuple):
+    entity: str | None
+    aspect: str
+    sentiment: Polarity
+    holder: str
+    time: datetime.date | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Opinion:
+    """One holder's view of one aspect of one entity (Liu, 2012).
+
+    `span` places the opinion in the text: its target, else its expression, else its sentence.
+    """
+
+    entity: str | None = None
+    aspect: str = GENERAL
+    group: str = GENERAL
+    sentiment: Polarity
+    holder: str = AUTHOR
+    time: datetime.date | None = None
+    score: float = 0.0
+    confidence: float = 1.0
+    target: Span | None = None
+    expression: Span | None = None
+    reason: Span | None = None
+    shifters: tuple[Span, ...] = ()
+    emotion: Emotion | None = None
+    past: bool = False
+    kind: OpinionKind = "direct"
+    span: Span | None = None
+
+    def __post_init__(self) -> None:
+        if self.sentiment not in POLARITIES:
+            raise ValueError(f"sentiment must be one of {POLARITIES}, not {self.sentiment!r}")
+        if self.span is None:
+            object.__setattr__(self, "span", self.target or self.expression)
+
+    @property
+    def quintuple(self) -> Quintuple:
+        return Quintuple(self.entity, self.aspect, self.sentiment, self.holder, self.time)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Comparison:
+    """Two sets of entities compared on shared aspects (Jindal and Liu, 2006)."""
+
+    first: tuple[str, ...] = ()
+    second: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    preferred: tuple[str, ...] = ()
+    holder: str = AUTHOR
+    time: datetime.date | None = None
+    predicate: Span
+    first_spans: tuple[Span, ...] = ()
+    second_spans: tuple[Span, ...] = ()
+    aspect_spans: tuple[Span, ...] = ()
+    kind: Literal["non_equal", "equative", "superlative", "non_gradable"]
+
+    @property
+    def span(self) -> Span:
+        return self.predicate
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Intent:
+    """Something that the writer asks for or means to do."""
+
+    kind: Literal["request", "churn", "repurchase"]
+    span: Span
+    entity: str | None = None
+    aspect: str = GENERAL
+
+
+@dataclass(frozen=True, slots=True)
+class Sentiment:
+    """The overall tone of a text: `score` from -1 to 1, `subjectivity` from 0 to 1."""
+
+    label: Polarity
+    score: float
+    subjectivity: float
+
+    @classmethod
+    def from_score(cls, score: float, subjectivity: float) -> Self:
+        label: Polarity = "neutral"
+        if abs(score) >= NEUTRAL_BAND:
+            label = "positive" if score > 0 else "negative"
+        return cls(label, round(score, 4), round(subjectivity, 4))

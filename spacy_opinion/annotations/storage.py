@@ -1,0 +1,122 @@
+"""The only code that touches `Doc.user_data`.
+
+Records are plain data under `("._.", layer, character offset, None)`, the key of a token
+extension, which `Doc.from_docs` and `Span.as_doc` shift. Their own offsets are relative to the
+key and count characters, so retokenising leaves them valid. A checksum of the words that a
+record points to hides it once those words are gone.
+"""
+
+import datetime
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+FORMAT_VERSION = 1
+
+
+class Entry(NamedTuple):
+    anchor: Span
+    fields: Mapping[str, Any]
+
+
+def write(doc: Doc, layer: str, entries: Iterable[Entry]) -> None:
+    """Replace all of a layer's entries."""
+    records = [(entry.anchor, _pack(doc, entry)) for entry in entries if len(entry.anchor)]
+    for offset in _offsets(doc, layer):
+        del doc.user_data[_key(layer, offset)]
+    for anchor, record in records:
+        doc.user_data.setdefault(_key(layer, anchor.start_char), []).append(record)
+
+
+def read(text: Doc | Span, layer: str) -> list[Entry]:
+    """The entries whose anchor starts in `text`, in text order."""
+    if isinstance(text, Doc):
+        return list(_entries(text, layer, _offsets(text, layer)))
+    return list(_entries(text.doc, layer, range(text.start_char, text.end_char)))
+
+
+def read_overlapping(span: Span, layer: str) -> list[Entry]:
+    """The entries that overlap `span`, in a layer whose anchors do not overlap each other."""
+    earlier = _entries(span.doc, layer, range(span.start_char - 1, -1, -1))
+    previous = next(earlier, None)
+    reaches_in = previous is not None and previous.anchor.end_char > span.start_char
+    return ([previous] if previous and reaches_in else []) + read(span, layer)
+
+
+def _key(layer: str, offset: int) -> tuple[str, str, int, None]:
+    return ("._.", f"spacy_opinion.{layer}", offset, None)
+
+
+def _offsets(doc: Doc, layer: str) -> list[int]:
+    prefix = _key(layer, 0)[:2]
+    return sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
+
+
+def _checksum(texts: list[str]) -> int:
+    return zlib.crc32("\0".join(texts).encode())
+
+
+def _pack(doc: Doc, entry: Entry) -> dict[str, Any]:
+    spans = [entry.anchor]
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Span):
+            if value is not entry.anchor:
+                spans.append(value)
+                return {"span": len(spans) - 1}
+            return {"span": 0}
+        if isinstance(value, datetime.date):
+            return {"date": value.isoformat()}
+        if isinstance(value, tuple | list):
+            return [plain(item) for item in value]
+        return value
+
+    fields = {name: plain(value) for name, value in entry.fields.items()}
+    if any(span.doc is not doc or not len(span) for span in spans):
+        raise ValueError("A record's spans must be non-empty parts of the Doc that stores it.")
+    origin = entry.anchor.start_char
+    return {
+        "version": FORMAT_VERSION,
+        "spans": [[span.start_char - origin, span.end_char - origin] for span in spans],
+        "checksum": _checksum([span.text for span in spans]),
+        "fields": fields,
+    }
+
+
+def _entries(doc: Doc, layer: str, offsets: Iterable[int]) -> Iterator[Entry]:
+    for offset in offsets:
+        for record in doc.user_data.get(_key(layer, offset), ()):
+            if entry := _unpack(doc, offset, record):
+                yield entry
+
+
+def _unpack(doc: Doc, origin: int, record: Mapping[str, Any]) -> Entry | None:
+    if record["version"] > FORMAT_VERSION:
+        raise ValueError(
+            f"This Doc holds opinions in format {record['version']}, and this release reads "
+            f"formats up to {FORMAT_VERSION}. Upgrade spacy_opinion."
+        )
+    spans: list[Span] = []
+    texts = []
+    for relative_start, relative_end in record["spans"]:
+        start, end = origin + relative_start, origin + relative_end
+        span = doc.char_span(start, end, alignment_mode="expand") if start >= 0 else None
+        if not span:
+            return None
+        spans.append(span)
+        texts.append(span.text[start - span.start_char : end - span.start_char])
+    if _checksum(texts) != record["checksum"]:
+        return None
+
+    def typed(value: Any) -> Any:
+        if isinstance(value, dict):
+            if "span" in value:
+                return spans[value["span"]]
+            return datetime.date.fromisoformat(value["date"])
+        if isinstance(value, tuple | list):
+            return tuple(typed(item) for item in value)
+        return value
+
+    return Entry(spans[0], {name: typed(value) for name, value in record["fields"].items()})

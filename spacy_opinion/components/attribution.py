@@ -1,0 +1,50 @@
+"""Fills in the parts of a quintuple that follow from the target and the review's metadata."""
+
+import datetime
+from bisect import bisect_right
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..annotations import AUTHOR, GENERAL, Opinion, layers
+from ..annotations.review import Review
+
+
+class Attribution:
+    """Makes Opinions for one Doc, which holds several reviews if it was merged."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._reviews = layers.get_reviews(doc)
+        self._starts = [extent.start for extent, _ in self._reviews]
+
+    def opinion(self, *, span: Span, target: Span | None, **fields: Any) -> Opinion:
+        review = self._review_at(span.start)
+        entity, date = review.get("entity"), review.get("date")
+        aspect = aspect_name(target, entity)
+        return Opinion(
+            entity=entity,
+            aspect=aspect,
+            group=aspect,
+            holder=review.get("author", AUTHOR),
+            time=datetime.date.fromisoformat(date) if date else None,
+            span=span,
+            target=target,
+            **fields,
+        )
+
+    def _review_at(self, token: int) -> Review:
+        index = bisect_right(self._starts, token) - 1
+        if index >= 0 and token < self._reviews[index][0].end:
+            return self._reviews[index][1]
+        return Review()
+
+
+def aspect_name(target: Span | None, entity: str | None) -> str:
+    """Only the last word is lemmatised: "operating systems" is no "operate system"."""
+    if target is None or (len(target) == 1 and target[0].pos_ == "PRON"):
+        return GENERAL
+    text, last = target.text, target[-1]
+    if entity and text.casefold() == entity.casefold():
+        return GENERAL
+    name = text[: len(text) - len(last)] + (last.lemma_ or last.text)
+    return " ".join(name.lower().split())

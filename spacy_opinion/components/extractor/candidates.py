@@ -1,0 +1,107 @@
+"""From span scores to the (target, expression) pairs worth classifying."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy
+from spacy.attrs import ORTH
+from spacy.strings import get_string_id
+from spacy.tokens import Doc
+
+from ...ml.heads import Ints, Pairs
+
+Range = tuple[int, int]
+
+ABSENT = -1
+NO_OPINION = 3
+MIN_SPAN_PROBABILITY = 0.1
+MAX_PAIR_DISTANCE = 40
+
+_GAP_BUCKETS = numpy.array([-30, -20, -12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13, 21, 31])
+_NO_EXPRESSION, _NO_TARGET = len(_GAP_BUCKETS) + 1, len(_GAP_BUCKETS) + 2
+_COUNTED_MARKS = [
+    (first_feature, numpy.array([get_string_id(mark) for mark in marks], dtype=numpy.uint64))
+    for first_feature, marks in ((24, (".", "!", "?", "...", "\n", "\n\n")), (28, (",", ";")))
+]
+
+
+def best_spans(probabilities: Any, fixed: Iterable[Range] = ()) -> dict[Range, float]:
+    """Likely spans that overlap neither each other nor `fixed`, then `fixed`, in text order.
+
+    `probabilities` is indexed by start and length - 1.
+    """
+    spans = dict.fromkeys(fixed, 1.0)
+    taken = bytearray(len(probabilities))
+    for start, end in spans:
+        taken[start:end] = b"\1" * (end - start)
+    starts, lengths = numpy.nonzero(probabilities > MIN_SPAN_PROBABILITY)
+    likely = zip(probabilities[starts, lengths].tolist(), starts.tolist(), lengths.tolist())  # noqa: B905
+    for probability, start, length in sorted(likely, reverse=True):
+        end = start + length + 1
+        if end <= len(taken) and not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            spans[start, end] = probability
+    return dict(sorted(spans.items()))
+
+
+def as_rows(spans: Iterable[Range]) -> Ints:
+    return numpy.array(list(spans), dtype=numpy.int64).reshape(-1, 2)
+
+
+def make_pairs(doc: Doc, target_spans: Iterable[Range], expression_spans: Iterable[Range]) -> Pairs:
+    """Each span alone, and each target with the expressions near it. Spans come sorted."""
+    targets, expressions = as_rows(target_spans), as_rows(expression_spans)
+    firsts = expressions[:, 0].searchsorted(targets[:, 0] - MAX_PAIR_DISTANCE).tolist()
+    stops = expressions[:, 0].searchsorted(targets[:, 0] + MAX_PAIR_DISTANCE, "right").tolist()
+    near = as_rows((t, e) for t, first in enumerate(firsts) for e in range(first, stops[t]))
+    target, expression = targets[near[:, 0]], expressions[near[:, 1]]
+    left = numpy.minimum(target[:, 1], expression[:, 1])
+    right = numpy.maximum(numpy.maximum(target[:, 0], expression[:, 0]), left - 1)
+    gaps = (right - left + 1) * numpy.sign(expression[:, 0] - target[:, 0])
+
+    features = numpy.empty((len(near) + len(targets) + len(expressions), 3), numpy.int64)
+    features[: len(near), 0] = _GAP_BUCKETS.searchsorted(gaps, "right")
+    words = doc.to_array(ORTH)
+    for column, (first_feature, marks) in enumerate(_COUNTED_MARKS, start=1):
+        positions = (words[:, None] == marks).any(axis=1).nonzero()[0]
+        between = positions.searchsorted(right) - positions.searchsorted(left)
+        features[: len(near), column] = first_feature + numpy.clip(between, 0, 3)
+    features[len(near) :] = _NO_TARGET
+    features[len(near) : len(near) + len(targets)] = _NO_EXPRESSION
+    alone = [(t, ABSENT) for t in range(len(targets))]
+    alone += [(ABSENT, e) for e in range(len(expressions))]
+    return Pairs(targets, expressions, numpy.vstack([near, as_rows(alone)]), features)
+
+
+def linked_spans(pairs: Pairs) -> list[tuple[Range | None, Range | None]]:
+    targets, expressions = (
+        [*((start, end) for start, end in spans.tolist()), None]
+        for spans in (pairs.targets, pairs.expressions)
+    )
+    return [(targets[t], expressions[e]) for t, e in pairs.links.tolist()]
+
+
+def select_pairs(pairs: Pairs, rows: slice) -> Pairs:
+    """Some of the pairs, with only the spans that they use."""
+    links = pairs.links[rows].copy()
+    sides = []
+    for column, spans in enumerate((pairs.targets, pairs.expressions)):
+        present = links[:, column] != ABSENT
+        used, links[present, column] = numpy.unique(links[present, column], return_inverse=True)
+        sides.append(spans[used])
+    return Pairs(sides[0], sides[1], links, pairs.features[rows])
+
+
+def concatenate_pairs(parts: list[Pairs], token_offsets: list[int]) -> Pairs:
+    """Several Docs' pairs, for their concatenated vectors."""
+    links, seen = [], numpy.zeros(2, numpy.int64)
+    for part in parts:
+        links.append(numpy.where(part.links == ABSENT, ABSENT, part.links + seen))
+        seen += len(part.targets), len(part.expressions)
+    placed = list(zip(parts, token_offsets, strict=True))
+    return Pairs(
+        numpy.vstack([part.targets + offset for part, offset in placed]),
+        numpy.vstack([part.expressions + offset for part, offset in placed]),
+        numpy.vstack(links),
+        numpy.vstack([part.features for part in parts]),
+    )

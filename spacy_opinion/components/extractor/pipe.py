@@ -1,0 +1,150 @@
+"""`opinion_extractor`: aspect terms, expressions, their pairing, and overall sentiment."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+
+from ...annotations import POLARITIES, Sentiment, layers
+from ..attribution import Attribution
+from ..shipped import FORMAT_VERSION, ShippedWeights
+from .candidates import Range
+from .decoding import Finding, Thresholds, decode
+from .loss import backprop_loss
+from .scores import Scores, score_doc
+
+
+class OpinionExtractor(ShippedWeights):
+    """Assigns `Doc._.opinions`, `Doc._.aspects`, `Doc._.sentiment` and their `Span._` views.
+
+    Spans are scored and then paired, after Span-ASTE (Xu, Chia and Bing, 2021).
+    """
+
+    shipped_name = "opinion_extractor"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        thresholds: Thresholds,
+        spans_key: str | None,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.thresholds = thresholds
+        self.spans_key = spans_key
+        self.scorer = scorer
+        self.cfg = {"format": FORMAT_VERSION, "calibration": {}}
+
+    @property
+    def has_weights(self) -> bool:
+        return bool(self.model.get_ref("spans").has_param("lengths"))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Scores | None]:
+        """None for a Doc with nothing but whitespace."""
+        self.ensure_weights()
+        return [self._predict_one(doc) for doc in docs]
+
+    def _predict_one(self, doc: Doc) -> Scores | None:
+        if all(token.is_space for token in doc):
+            return None
+        vectors = self.model.predict([doc])
+        if len(doc) > 1 and not doc.has_annotation("SENT_START"):
+            raise ValueError(
+                f"{self.name} needs sentence boundaries. Put a parser before it, or use "
+                'spacy.load("spacy_opinion"), which has its own.'
+            )
+        return score_doc(self.model, doc, vectors)
+
+    def set_annotations(self, docs: Sequence[Doc], batch_scores: list[Scores | None]) -> None:
+        for doc, scores in zip(docs, batch_scores, strict=True):
+            findings = decode(scores, self.thresholds) if scores else []
+            self._set_opinions(doc, findings)
+            self._set_aspects(doc, scores.targets if scores else {}, findings)
+            _set_sentiment(doc, scores)
+
+    def _set_opinions(self, doc: Doc, findings: list[Finding]) -> None:
+        attribution = Attribution(doc)
+        opinions = []
+        for finding in findings:
+            spans = {r: doc[r[0] : r[1]] for r in finding[1:4] if r}
+            has_words = finding.expression or POLARITIES[finding.polarity] == "neutral"
+            opinion = attribution.opinion(
+                span=spans[finding.place],
+                target=finding.target and spans[finding.target],
+                expression=finding.expression and spans[finding.expression],
+                sentiment=POLARITIES[finding.polarity],
+                score=round(finding.strength, 4),
+                confidence=round(self._confidence(finding), 4),
+                kind="direct" if has_words else "implied",
+            )
+            opinions.append(opinion)
+        layers.opinions.set(doc, opinions)
+
+    def _confidence(self, finding: Finding) -> float:
+        """Platt scaling, with one curve for each kind of evidence."""
+        slope, intercept = self.cfg["calibration"].get(finding.evidence, (1.0, 0.0))
+        return 1 / (1 + math.exp(-slope * log_odds(finding.probability) - intercept))
+
+    def _set_aspects(self, doc: Doc, targets: dict[Range, float], findings: list[Finding]) -> None:
+        judged = {finding.target for finding in findings}
+        aspects = [
+            Span(doc, *target, label="ASPECT")
+            for target, probability in targets.items()
+            if probability >= self.thresholds.aspect or target in judged
+        ]
+        layers.set_aspects(doc, aspects)
+        if self.spans_key:
+            doc.spans[self.spans_key] = aspects
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Start from random weights. To go on from trained ones, use `nlp.resume_training`."""
+        self.model.initialize()
+        self.cfg["calibration"] = {}
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        validate_examples(examples, "OpinionExtractor.update")
+        self.ensure_weights()
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if batch := [example for example in examples if len(example.predicted)]:
+            set_dropout_rate(self.model, drop)
+            losses[self.name] += backprop_loss(self.model, batch)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))
+
+
+def _set_sentiment(doc: Doc, scores: Scores | None) -> None:
+    tones = scores.sentences if scores else {(0, len(doc)): [0.0] * 4}
+    sentences = [
+        (doc[start:end], Sentiment.from_score(positive - negative, subjectivity))
+        for (start, end), (positive, negative, _, subjectivity) in tones.items()
+    ]
+    layers.set_sentiments(doc, "sentence_sentiment", sentences)
+    subjectivity = sum(len(span) * tone.subjectivity for span, tone in sentences) / (len(doc) or 1)
+    score = scores.document[0] - scores.document[1] if scores else 0.0
+    layers.set_sentiment(doc, Sentiment.from_score(score, subjectivity))

@@ -1,0 +1,72 @@
+"""Runs the extractor's heads over one Doc."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from ...annotations import GIVEN_TARGETS
+from ...ml.heads import ASPECT, EXPRESSION
+from .candidates import Range, as_rows, best_spans, linked_spans, make_pairs, select_pairs
+from .loss import tone_probabilities
+
+# The heads' temporary arrays are wide, so long texts go through in slices.
+_SLICE = 2048
+
+
+@dataclass
+class Scores:
+    """Probabilities. `pairs` has the three polarities and "no opinion"; the tones have the three
+    polarities and subjectivity."""
+
+    targets: dict[Range, float]
+    expressions: dict[Range, float]
+    given: list[Range]
+    pairs: dict[tuple[Range | None, Range | None], list[float]]
+    sentences: dict[Range, list[float]]
+    document: list[float]
+
+
+def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
+    """One Doc at a time: the last digits of a matrix product depend on its other rows."""
+    ops = model.ops
+    scorer = model.get_ref("spans")
+    reach = _SLICE + scorer.get_dim("max_length")
+    logits = [scorer.predict(vectors[i : i + reach])[:_SLICE] for i in range(0, len(doc), _SLICE)]
+    spans = ops.to_numpy(ops.sigmoid(ops.xp.concatenate(logits)))
+    spans[doc.to_array("IS_SPACE").astype(bool)] = 0
+
+    given = given_ranges(doc)
+    targets = best_spans(spans[..., ASPECT], given)
+    expressions = best_spans(spans[..., EXPRESSION])
+    pairs = make_pairs(doc, targets, expressions)
+    rows: list[list[float]] = []
+    for start in range(0, len(pairs.links), _SLICE):
+        part = select_pairs(pairs, slice(start, start + _SLICE)) if start or len(pairs.links) > _SLICE else pairs
+        rows += ops.softmax(model.get_ref("pairs").predict((vectors, part))).tolist()
+
+    starts = [0, *(numpy.flatnonzero(doc.to_array("SENT_START")[1:] == 1) + 1).tolist()]
+    sentences = list(zip(starts, [*starts[1:], len(doc)], strict=True))
+    logits = model.get_ref("tone").predict((vectors, as_rows([*sentences, (0, len(doc))])))
+    *tones, document = tone_probabilities(ops, logits).tolist()
+    return Scores(
+        targets,
+        expressions,
+        given,
+        dict(zip(linked_spans(pairs), rows, strict=True)),
+        dict(zip(sentences, tones, strict=True)),
+        document,
+    )
+
+
+def given_ranges(doc: Doc) -> list[Range]:
+    """spaCy leaves a span group's token indices stale on retokenising, so go by characters."""
+    ranges = set()
+    for given in doc.spans.get(GIVEN_TARGETS, ()):
+        span = doc.char_span(given.start_char, given.end_char, alignment_mode="expand")
+        if not span or given.start == given.end:
+            raise ValueError(f'doc.spans["{GIVEN_TARGETS}"] has an empty span at {given.start}.')
+        ranges.add((span.start, span.end))
+    return sorted(ranges)

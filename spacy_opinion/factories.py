@@ -1,0 +1,76 @@
+"""The `spacy_factories` entry point.
+
+Every `spacy.blank()` in the environment imports this module, so a component is imported only
+when it is built.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+WIDTH = 384
+
+
+@Language.factory(
+    "opinion_encoder",
+    default_config={"model": {"@architectures": "spacy_opinion.Int8Encoder.v1", "width": WIDTH}},
+)
+def make_encoder(nlp: Language, name: str, model: Model) -> Any:
+    from .components.encoder import OpinionEncoder
+    from .components.shipped import require_english
+
+    require_english(nlp, name)
+    return OpinionEncoder(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "opinion_extractor",
+    requires=["token.is_sent_start"],
+    assigns=["doc._.opinions", "doc._.aspects", "doc._.sentiment"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_opinion.Extractor.v1",
+            "tok2vec": {"@architectures": "spacy_opinion.Listener.v1", "width": WIDTH},
+        },
+        "thresholds": {},
+        "spans_key": None,
+        "scorer": {"@scorers": "spacy_opinion.opinion_scorer.v1"},
+    },
+    default_score_weights={"triplet_f": 0.5, "target_f": 0.5, "aspect_f": 0.0},
+)
+def make_extractor(
+    nlp: Language,
+    name: str,
+    model: Model,
+    thresholds: dict[str, float],
+    spans_key: str | None,
+    scorer: Callable | None,
+) -> Any:
+    from .components.extractor import OpinionExtractor, Thresholds
+    from .components.shipped import require_english
+
+    require_english(nlp, name)
+    return OpinionExtractor(
+        nlp.vocab,
+        model,
+        name,
+        thresholds=Thresholds(**thresholds),
+        spans_key=spans_key,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "opinion_lemmatizer",
+    requires=["token.tag"],
+    assigns=["token.lemma"],
+    default_score_weights={"lemma_acc": 0.0},
+)
+def make_lemmatizer(nlp: Language, name: str) -> Any:
+    from .components.lemmatizer import SuffixLemmatizer
+    from .components.shipped import require_english
+
+    require_english(nlp, name)
+    return SuffixLemmatizer(name)

@@ -1,0 +1,18 @@
+"""Writing that an interruption cannot leave half done."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """A place to write a file or folder, which replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
+        partial = Path(folder, "new")
+        yield partial
+        if path.is_dir() and partial.is_dir():
+            path.rename(Path(folder, "old"))
+        partial.replace(path)

@@ -1,0 +1,80 @@
+"""Converts the labelled corpora: recut and leak-free for training, as published for scoring."""
+
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..annotations import layers, partial
+from .catalog import CORPORA, Corpus
+from .conventions import Recutter, mentions, usual_phrases
+from .labelled import LabelledText
+from .leaks import HeldOut, fingerprint
+from .references import annotate, derive_sentence_sentiment, save
+
+OPINION_WORDS = "lexicon-hu-liu/*-words.txt"
+
+
+def build(teacher: Language, data: Path, held_out: HeldOut, output: Path) -> None:
+    """Write train/NAME.spacy for each corpus, with the teacher's parse, and a dev set."""
+    parsed = {
+        name: _parse(teacher, name, items) for name, items in _training_texts(data, held_out).items()
+    }
+    expressions = usual_phrases(parsed["aste"], "expression", min_count=1)
+    recutter = Recutter(expressions, _opinion_words(data))
+    for name, docs in parsed.items():
+        corpus = CORPORA[name]
+        labelled = [doc for doc in docs if doc.spans[partial.LABELLED]]
+        for doc in labelled:
+            if not layers.get_sentiments(doc, "sentence_sentiment"):
+                sentences = list(doc.sents) if corpus.whole_reviews else [doc[:]]
+                derive_sentence_sentiment(doc, sentences, corpus.marks_implicit_targets)
+            if not corpus.follows_aste_spans:
+                recutter.recut(doc)
+            elif corpus.marks_expressions:
+                doc.spans[partial.UNSURE_EXPRESSIONS] = mentions(doc, recutter.known)
+            else:
+                doc.spans[partial.UNSURE_EXPRESSIONS] = [doc[:]]
+        if not corpus.marks_all_aspects:
+            targets = usual_phrases(labelled, "target", min_count=2)
+            for doc in labelled:
+                doc.spans[partial.UNSURE_ASPECTS] = mentions(doc, targets)
+        save(docs, output / "train" / f"{name}.spacy")
+    for name in ("aste", "dmaste"):
+        corpus = CORPORA[name]
+        docs = [as_published(teacher, corpus, item) for item in corpus.texts(data, "dev")]
+        save(docs, output / "dev" / f"{name}.spacy")
+
+
+def as_published(nlp: Language, corpus: Corpus, item: LabelledText) -> Doc:
+    """A reference for scoring, whose unsure regions keep it out of the measures it cannot give."""
+    doc = annotate(nlp.make_doc(item.text), item)
+    if not (corpus.follows_aste_spans and corpus.marks_expressions):
+        doc.spans[partial.UNSURE_EXPRESSIONS] = [doc[:]]
+    if not corpus.marks_all_aspects:
+        doc.spans[partial.UNSURE_ASPECTS] = [doc[:]]
+    return doc
+
+
+def _training_texts(data: Path, held_out: HeldOut) -> dict[str, list[LabelledText]]:
+    texts = {}
+    for name, corpus in CORPORA.items():
+        if corpus.train:
+            cleaned = filter(None, map(held_out.clean, corpus.texts(data, "train")))
+            texts[name] = list({(item.text, str(item.labels)): item for item in cleaned}.values())
+    # ACOS relabels ASTE's restaurant sentences; only those that ASTE left out add anything.
+    in_aste = {fingerprint(item.text) for item in texts["aste"]}
+    texts["acos"] = [item for item in texts["acos"] if fingerprint(item.text) not in in_aste]
+    return texts
+
+
+def _parse(teacher: Language, name: str, items: list[LabelledText]) -> list[Doc]:
+    docs = teacher.pipe((item.text for item in items), batch_size=128)
+    progress = tqdm(items, desc=f"Parsing {name}", unit="text")
+    return [annotate(doc, item) for item, doc in zip(progress, docs, strict=True)]
+
+
+def _opinion_words(data: Path) -> list[str]:
+    lines = [line for path in data.glob(OPINION_WORDS) for line in path.read_text("utf-8").split("\n")]
+    return [line.strip() for line in lines if line.strip() and not line.startswith(";")]

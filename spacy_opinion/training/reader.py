@@ -1,0 +1,96 @@
+"""The `spacy_readers` and `spacy_augmenters` entry points."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+
+from ..annotations import GIVEN_TARGETS, layers
+
+Reader = Callable[[Language], Iterable[Example]]
+Augmenter = Callable[[Language, Example], Iterator[Example]]
+
+
+def make_example(nlp: Language, reference: Doc) -> Example:
+    """Unlike `spacy.Corpus`, this passes on the pipeline's inputs: the review and given targets."""
+    doc = nlp.make_doc(reference.text)
+    if review := layers.get_review(reference):
+        layers.set_review(doc, review)
+    if GIVEN_TARGETS in reference.spans:
+        doc.spans[GIVEN_TARGETS] = [
+            doc.char_span(span.start_char, span.end_char, alignment_mode="expand")
+            for span in reference.spans[GIVEN_TARGETS]
+        ]
+    return Example(doc, reference)
+
+
+def corpus(path: Path, shuffle: bool = False, join: float = 0.0, limit: int = 0) -> Reader:
+    """One pass over a DocBin or a folder of them. With probability `join`, a text is run
+    together with the next few, so that labelled sentences are also seen inside reviews."""
+
+    @lru_cache(maxsize=1)  # Decoding a DocBin costs more than training on a sentence.
+    def load(nlp: Language, file: Path) -> list[Doc]:
+        return list(DocBin().from_disk(file).get_docs(nlp.vocab))
+
+    def references(nlp: Language) -> Iterator[Doc]:
+        location = Path(path)
+        files = sorted(location.glob("*.spacy")) if location.is_dir() else [location]
+        for file in random.sample(files, len(files)) if shuffle else files:
+            loaded = load(nlp, file)
+            docs = iter(random.sample(loaded, len(loaded)) if shuffle else loaded)
+            for doc in docs:
+                if join and random.random() < join:
+                    doc = Doc.from_docs([doc, *islice(docs, random.randint(1, 4))])
+                yield doc
+
+    return lambda nlp: (make_example(nlp, doc) for doc in islice(references(nlp), limit or None))
+
+
+def mixture(
+    sources: dict[str, Any], shares: dict[str, float], augmenter: Augmenter | None = None
+) -> Reader:
+    """An endless stream in which each source supplies its share of the words."""
+    if set(sources) != set(shares):
+        raise ValueError(f"These need both a source and a share: {set(sources) ^ set(shares)}")
+
+    def endless(nlp: Language, name: str) -> Iterator[Example]:
+        while True:
+            example = None
+            for example in sources[name](nlp):
+                yield example
+            if example is None:
+                raise ValueError(f"The corpus {name!r} is empty.")
+
+    def read(nlp: Language) -> Iterator[Example]:
+        streams = {name: endless(nlp, name) for name, share in shares.items() if share > 0}
+        words = dict.fromkeys(streams, 0)
+        while True:
+            name = min(words, key=lambda source: words[source] / shares[source])
+            example = next(streams[name])
+            words[name] += len(example) or 1
+            yield from augmenter(nlp, example) if augmenter else [example]
+
+    return read
+
+
+def typing_styles(lower: float, upper: float, spaced: float) -> Augmenter:
+    """Show this share of texts in lower case, in capitals, or with spaces around every token.
+    The labels stay those of the original."""
+
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        doc, draw = example.predicted, random.random()
+        recase = str.lower if draw < lower else str.upper if draw < lower + upper else None
+        respace = random.random() < spaced
+        if recase or respace:
+            words = [recase(t.text) if recase and t.is_ascii else t.text for t in doc]
+            spaces = [respace or bool(token.whitespace_) for token in doc]
+            example = Example(Doc(nlp.vocab, words=words, spaces=spaces), example.reference)
+        yield example
+
+    return augment

@@ -1,0 +1,106 @@
+"""Unlabelled reviews, parsed by a teacher pipeline, as the corpus for the syntax heads."""
+
+import gzip
+import html
+import json
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..annotations import Sentiment, layers
+from .labelled import LabelledText
+from .leaks import HeldOut
+from .references import save
+
+SHARD_REVIEWS = 2000
+MAX_REVIEW_CHARACTERS = 2500
+HELD_OUT_PER_FILE = 80
+UNPUNCTUATED_SHARE = 0.08
+_SCORE_BY_FIFTH = (-1.0, -0.75, 0.0, 0.8, 1.0)
+
+
+def read_reviews(path: Path) -> list[LabelledText]:
+    """JSON Lines reviews, with a sentiment where the file's ratings are one to five stars."""
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+        rows = [json.loads(line) for line in lines if line.strip()]
+    ratings = [row.get("rating", row.get("overall")) for row in rows]
+    five_stars = all(r is None or (isinstance(r, int | float) and 1 <= r <= 5) for r in ratings)
+    reviews = {}
+    for row, rating in zip(rows, ratings, strict=True):
+        text = html.unescape(row.get("text") or row.get("reviewText") or "").strip()
+        sentiment = None
+        if five_stars and rating is not None:
+            sentiment = Sentiment.from_score(_SCORE_BY_FIFTH[round(rating) - 1], 1.0)
+        if 0 < len(text) <= MAX_REVIEW_CHARACTERS:
+            reviews[text] = LabelledText(text, sentiment=sentiment)
+    return sorted(reviews.values(), key=lambda review: zlib.crc32(review.text.encode()))
+
+
+def build(
+    teacher: Language, files: Sequence[Path], held_out: HeldOut, output: Path, words_per_file: int
+) -> None:
+    """Write a dev set, a test set and shards for training. Finished shards are kept."""
+    dev, test, train = [], [], []
+    for path in files:
+        reviews = iter(read_reviews(path))
+        dev += islice(reviews, HELD_OUT_PER_FILE // 4)
+        test += islice(reviews, HELD_OUT_PER_FILE)
+        train += _first_words(filter(None, map(held_out.clean, reviews)), words_per_file)
+    train = list(filter(None, map(HeldOut(item.text for item in dev + test).clean, train)))
+    random.Random(0).shuffle(train)
+    shards = {output / "dev/reviews.spacy": dev, output / "test/reviews.spacy": test}
+    folder = output / "train/reviews"
+    for start in range(0, len(train), SHARD_REVIEWS):
+        shard = train[start : start + SHARD_REVIEWS]
+        # Named after its text, so that a shard made from other reviews is never mistaken for it.
+        checksum = zlib.crc32("\0".join(item.text for item in shard).encode())
+        shards[folder / f"{checksum:08x}.spacy"] = shard
+    for stale in set(folder.glob("*.spacy")) - set(shards):
+        stale.unlink()
+    for path, items in tqdm(shards.items(), desc="Parsing reviews", unit="shard"):
+        is_train = path.parent == folder
+        if not (is_train and path.exists()):
+            save(_parse(teacher, items, UNPUNCTUATED_SHARE if is_train else 0.0), path)
+
+
+def _first_words(reviews: Iterator[LabelledText], words: int) -> Iterator[LabelledText]:
+    for review in reviews:
+        if words <= 0:
+            return
+        words -= len(review.text.split())
+        yield review
+
+
+def _parse(teacher: Language, items: list[LabelledText], unpunctuated: float) -> Iterator[Doc]:
+    rng = random.Random(0)
+    docs = teacher.pipe((item.text for item in items), batch_size=64)
+    for item, doc in zip(items, docs, strict=True):
+        if rng.random() < unpunctuated:
+            doc = without_punctuation(doc)
+        if item.sentiment:
+            layers.set_sentiment(doc, item.sentiment)
+        yield doc
+
+
+def without_punctuation(doc: Doc) -> Doc:
+    """The same parse, as if the writer had typed no full stops, commas or line breaks."""
+    heads = {token.head.i for token in doc if token.head != token}
+    kept = [t for t in doc if t.i in heads or t.text.strip().strip(".,!?;:") or t.head == t]
+    position = {token.i: index for index, token in enumerate(kept)}
+    return Doc(
+        doc.vocab,
+        words=[token.text for token in kept],
+        spaces=[bool(token.whitespace_) or token.i + 1 not in position for token in kept],
+        tags=[token.tag_ for token in kept],
+        pos=[token.pos_ for token in kept],
+        morphs=[str(token.morph) for token in kept],
+        lemmas=[token.lemma_ for token in kept],
+        heads=[position[token.head.i] for token in kept],
+        deps=[token.dep_ for token in kept],
+    )
