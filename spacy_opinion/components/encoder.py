@@ -77,7 +77,9 @@ class OpinionEncoder(ShippedWeights, Tok2Vec):
         self._batch = _Batch(backprop, [self.model.ops.xp.zeros_like(v) for v in vectors], sgd)
         for doc, values, gradient in zip(docs, vectors, self._batch.gradients, strict=True):
             encodings[doc] = Encoding(self.model.predict, values, gradient=gradient)
-        return {} if losses is None else losses
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)  # It has none of its own, but spaCy's logger asks.
+        return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self._batch is not None:

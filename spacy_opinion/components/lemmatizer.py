@@ -115,7 +115,7 @@ def _learn_rules(docs: Iterable[Doc]) -> Rules:
     for (tag, word), lemma in lemmas.items():
         if len(word) < _MAX_WORD_LENGTH and not word.isspace():
             lemma = lemma.lower() if tag in _PROPER_TAGS or len(lemma) > 1 else lemma
-            shared = len(os.path.commonprefix([word, lemma]))
+            shared = len(os.path.commonprefix([word, lemma]))  # noqa: RUF071
             marked = _START + word
             for start in range(len(marked)):
                 votes[tag, marked[start:]][len(word) - shared, lemma[shared:]] += 1

@@ -98,7 +98,9 @@ def pair_classifier(width: int, hidden: int) -> Model:
     return Model("pair-classifier", _classify_pairs, init=init_layers, layers=[*sides, classify])
 
 
-def _classify_pairs(model: Model, inputs: tuple[Any, Pairs], is_train: bool) -> tuple[Any, Callable]:
+def _classify_pairs(
+    model: Model, inputs: tuple[Any, Pairs], is_train: bool
+) -> tuple[Any, Callable]:
     xp = model.ops.xp
     vectors, pairs = inputs
     target_layer, expression_layer, classify = model.layers

@@ -67,7 +67,8 @@ def from_onnx(graph: bytes) -> tuple[dict[str, Any], dict[str, NDArray[numpy.flo
         if name == _WORDS:
             weights[name] = array * arrays[f"{name}:scale"]
         elif array.dtype == numpy.int8:
-            weights[name] = (array * arrays[f"{name}:scale"]).T * arrays[f"{name}:smoothing"]
+            smoothing = arrays.get(f"{name}:smoothing", 1)
+            weights[name] = (array * arrays[f"{name}:scale"]).T * smoothing
         elif ":" not in name:
             weights[name] = array
     for name in [name for name in weights if ".qkv." in name]:
@@ -120,8 +121,10 @@ class _Graph:
         attended = self.attention(f"{prefix}.attention.self", hidden)
         projected = self.linear(f"{prefix}.attention.output.dense", attended)
         hidden = self.add_and_norm(f"{prefix}.attention.output", projected, hidden)
-        inner = self.node("Gelu", self.linear(f"{prefix}.intermediate.dense", hidden), domain=_FUSED)
-        projected = self.linear(f"{prefix}.output.dense", inner)
+        inner = self.node(
+            "Gelu", self.linear(f"{prefix}.intermediate.dense", hidden), domain=_FUSED
+        )
+        projected = self.linear_after_gelu(f"{prefix}.output.dense", inner)
         return self.add_and_norm(f"{prefix}.output", projected, hidden)
 
     def attention(self, prefix: str, hidden: str) -> str:
@@ -136,22 +139,27 @@ class _Graph:
         return self.node("MultiHeadAttention", *names, domain=_FUSED, num_heads=heads)
 
     def linear(self, prefix: str, hidden: str) -> str:
-        """Inputs share one scale, so outlying channels are first shrunk and their weights grown
-        to match (SmoothQuant; Xiao et al., 2023)."""
+        """All of an input shares one int8 scale, so its outlying channels are first shrunk, and
+        their weights grown to match (SmoothQuant; Xiao et al., 2023)."""
         name = f"{prefix}.weight"
         weight = self.weights[name]
         smoothing = numpy.sqrt(abs(weight).max(axis=0) / self.input_ranges[prefix].clip(1e-3))
         smoothing = smoothing.clip(1e-4).astype(numpy.float32)
-        matrix, scale = _quantize_rows(weight / smoothing, _MATRIX_LEVELS)
-        return self.node(
-            "DynamicQuantizeMatMul",
-            self.node("Mul", hidden, self.constant(f"{name}:smoothing", smoothing)),
-            self.constant(name, matrix.T),
-            self.constant(f"{name}:scale", scale.ravel()),
-            "",
-            self.constant(f"{prefix}.bias"),
-            domain=_FUSED,
-        )
+        smoothed = self.node("Mul", hidden, self.constant(f"{name}:smoothing", smoothing))
+        return self.product(name, smoothed, weight / smoothing, self.constant(f"{prefix}.bias"))
+
+    def linear_after_gelu(self, prefix: str, hidden: str) -> str:
+        """Here the outliers are tokens rather than channels, so each token gets its own scale."""
+        name = f"{prefix}.weight"
+        largest = self.node("ReduceMax", hidden, axes=[-1])
+        scales = self.node("Max", largest, self.constant(f"{name}:floor", numpy.float32(1)))
+        product = self.product(name, self.node("Div", hidden, scales), self.weights[name])
+        return self.node("Add", self.node("Mul", product, scales), self.constant(f"{prefix}.bias"))
+
+    def product(self, name: str, hidden: str, weight: Any, bias: str = "") -> str:
+        matrix, scale = _quantize_rows(weight, _MATRIX_LEVELS)
+        constants = self.constant(name, matrix.T), self.constant(f"{name}:scale", scale.ravel())
+        return self.node("DynamicQuantizeMatMul", hidden, *constants, "", bias, domain=_FUSED)
 
     def add_and_norm(self, prefix: str, hidden: str, residual: str) -> str:
         # The fused SkipLayerNormalization is several times slower than these two operators.

@@ -82,9 +82,7 @@ class Recutter:
             and any(t.pos_ in _CONTENT and not self._modifies(t.i, phrase) for t in span)
             and not (target and span.start < target.end and target.start < span.end)
         ]
-        content = [
-            t for t in phrase if t.pos_ not in _GRAMMAR and not self._modifies(t.i, phrase)
-        ]
+        content = [t for t in phrase if t.pos_ not in _GRAMMAR and not self._modifies(t.i, phrase)]
         if options:
             core = max(options, key=self._rank)
         elif len(content) == 1 or (len(content) == 2 and content[0].pos_ in ("ADJ", "ADV")):

@@ -19,7 +19,9 @@ def detokenize(tokens: Sequence[str]) -> tuple[str, list[Offsets]]:
         split_clitic = word == "'" and bool(_CLITIC.fullmatch(padded[index + 1]))
         split_not = padded[index : index + 3] == ["n", "'", "t"]
         closes = word == '"' and in_quote
-        if not (joins_next or split_clitic or split_not or closes or _JOINS_PREVIOUS.fullmatch(word)):
+        if not (
+            joins_next or split_clitic or split_not or closes or _JOINS_PREVIOUS.fullmatch(word)
+        ):
             text += " "
         offsets.append((len(text), len(text) + len(word)))
         text += word

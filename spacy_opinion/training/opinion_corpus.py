@@ -12,14 +12,17 @@ from .conventions import Recutter, mentions, usual_phrases
 from .labelled import LabelledText
 from .leaks import HeldOut, fingerprint
 from .references import annotate, derive_sentence_sentiment, save
+from .templates import generate
 
+SENTENCES_PER_TEMPLATE = 70
 OPINION_WORDS = "lexicon-hu-liu/*-words.txt"
 
 
 def build(teacher: Language, data: Path, held_out: HeldOut, output: Path) -> None:
-    """Write train/NAME.spacy for each corpus, with the teacher's parse, and a dev set."""
+    """Write train/NAME.spacy for each corpus, with the teacher's parse, and the dev sets."""
     parsed = {
-        name: _parse(teacher, name, items) for name, items in _training_texts(data, held_out).items()
+        name: _parse(teacher, name, items)
+        for name, items in _training_texts(data, held_out).items()
     }
     expressions = usual_phrases(parsed["aste"], "expression", min_count=1)
     recutter = Recutter(expressions, _opinion_words(data))
@@ -44,7 +47,22 @@ def build(teacher: Language, data: Path, held_out: HeldOut, output: Path) -> Non
     for name in ("aste", "dmaste"):
         corpus = CORPORA[name]
         docs = [as_published(teacher, corpus, item) for item in corpus.texts(data, "dev")]
-        save(docs, output / "dev" / f"{name}.spacy")
+        # Parsed too, or spaCy's scorer would count every arc found in them as wrong.
+        save(teacher.pipe(docs), output / "dev" / f"{name}.spacy")
+    # Only corpora that mark every kind of opinion can say whether any one finding is right.
+    complete = [CORPORA["dmaste"], CORPORA["memd"]]
+    docs = [as_published(teacher, c, item) for c in complete for item in c.texts(data, "dev")]
+    save(docs, output / "calibration.spacy")
+
+
+def build_from_templates(teacher: Language, grammar: Path, held_out: HeldOut, output: Path) -> None:
+    items = list(filter(None, map(held_out.clean, generate(grammar, SENTENCES_PER_TEMPLATE))))
+    docs = _parse(teacher, "templates", items)
+    for doc in docs:
+        derive_sentence_sentiment(doc, [doc[:]], complete=True)
+        if not layers.opinions.get(doc):  # Its nouns may well be aspects that nobody judges.
+            doc.spans[partial.UNSURE_ASPECTS] = [t.doc[t.i : t.i + 1] for t in doc if t.pos_ == "NOUN"]
+    save(docs, output / "train/templates.spacy")
 
 
 def as_published(nlp: Language, corpus: Corpus, item: LabelledText) -> Doc:
@@ -76,5 +94,7 @@ def _parse(teacher: Language, name: str, items: list[LabelledText]) -> list[Doc]
 
 
 def _opinion_words(data: Path) -> list[str]:
-    lines = [line for path in data.glob(OPINION_WORDS) for line in path.read_text("utf-8").split("\n")]
+    lines = [
+        line for path in data.glob(OPINION_WORDS) for line in path.read_text("utf-8").split("\n")
+    ]
     return [line.strip() for line in lines if line.strip() and not line.startswith(";")]

@@ -53,7 +53,9 @@ def derive_sentence_sentiment(doc: Doc, sentences: Sequence[Span], complete: boo
         polarities = [
             opinion.sentiment
             for opinion in opinions
-            if sentence.start <= (opinion.expression or opinion.span or sentence).start < sentence.end
+            if sentence.start
+            <= (opinion.expression or opinion.span or sentence).start
+            < sentence.end
         ]
         if signs := [_SIGN[polarity] for polarity in polarities if polarity in _SIGN]:
             parts.append((sentence, Sentiment.from_score(mean(signs), 1.0)))

@@ -1,8 +1,7 @@
 """Unlabelled reviews, parsed by a teacher pipeline, as the corpus for the syntax heads."""
 
-import gzip
+import glob
 import html
-import json
 import random
 import zlib
 from collections.abc import Iterator, Sequence
@@ -14,47 +13,64 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..annotations import Sentiment, layers
+from ..tables.reviews import ReadOptions, read_reviews
 from .labelled import LabelledText
 from .leaks import HeldOut
 from .references import save
 
 SHARD_REVIEWS = 2000
 MAX_REVIEW_CHARACTERS = 2500
-HELD_OUT_PER_FILE = 80
+DEV_PER_FILE = 20
+TEST_PER_FILE = 80
 UNPUNCTUATED_SHARE = 0.08
-_SCORE_BY_FIFTH = (-1.0, -0.75, 0.0, 0.8, 1.0)
+_SCORE_BY_STARS = (-1.0, -0.75, 0.0, 0.8, 1.0)
 
 
-def read_reviews(path: Path) -> list[LabelledText]:
-    """JSON Lines reviews, with a sentiment where the file's ratings are one to five stars."""
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        rows = [json.loads(line) for line in lines if line.strip()]
-    ratings = [row.get("rating", row.get("overall")) for row in rows]
-    five_stars = all(r is None or (isinstance(r, int | float) and 1 <= r <= 5) for r in ratings)
-    reviews = {}
+def review_files(data: Path, location: str) -> list[Path]:
+    """`location` is a folder of review files or a glob pattern, absolute or below `data`."""
+    place = data / location
+    files = [
+        Path(name) for name in sorted(glob.glob(str(place / "*" if place.is_dir() else place)))
+    ]
+    if not files:
+        raise FileNotFoundError(f"No unlabelled reviews at {place}. Set vars.reviews to some.")
+    return files
+
+
+def split_reviews(path: Path) -> dict[str, list[LabelledText]]:
+    """A file's distinct reviews by split, with a sentiment if it rates from one to five."""
+    options = ReadOptions(dict.fromkeys(("entity", "author", "date"), ""))
+    rows = read_reviews(path, options, report=lambda message: None)
+    ratings = [row.metadata.get("rating") for row in rows]
+    five_stars = all(rating is None or 1 <= rating <= 5 for rating in ratings)
+    distinct = {}
     for row, rating in zip(rows, ratings, strict=True):
-        text = html.unescape(row.get("text") or row.get("reviewText") or "").strip()
+        text = html.unescape(row.text).strip()
         sentiment = None
         if five_stars and rating is not None:
-            sentiment = Sentiment.from_score(_SCORE_BY_FIFTH[round(rating) - 1], 1.0)
+            sentiment = Sentiment.from_score(_SCORE_BY_STARS[round(rating) - 1], 1.0)
         if 0 < len(text) <= MAX_REVIEW_CHARACTERS:
-            reviews[text] = LabelledText(text, sentiment=sentiment)
-    return sorted(reviews.values(), key=lambda review: zlib.crc32(review.text.encode()))
+            distinct[text] = LabelledText(text, sentiment=sentiment)
+    reviews = iter(sorted(distinct.values(), key=lambda review: zlib.crc32(review.text.encode())))
+    return {
+        "dev": list(islice(reviews, min(DEV_PER_FILE, len(distinct) // 20))),
+        "test": list(islice(reviews, min(TEST_PER_FILE, len(distinct) // 10))),
+        "train": list(reviews),
+    }
 
 
 def build(
     teacher: Language, files: Sequence[Path], held_out: HeldOut, output: Path, words_per_file: int
 ) -> None:
-    """Write a dev set, a test set and shards for training. Finished shards are kept."""
+    """Write a dev set, and shards for training. Finished shards are kept."""
     dev, test, train = [], [], []
-    for path in files:
-        reviews = iter(read_reviews(path))
-        dev += islice(reviews, HELD_OUT_PER_FILE // 4)
-        test += islice(reviews, HELD_OUT_PER_FILE)
-        train += _first_words(filter(None, map(held_out.clean, reviews)), words_per_file)
+    for splits in map(split_reviews, files):
+        dev += splits["dev"]
+        test += splits["test"]
+        train += _first_words(filter(None, map(held_out.clean, splits["train"])), words_per_file)
     train = list(filter(None, map(HeldOut(item.text for item in dev + test).clean, train)))
     random.Random(0).shuffle(train)
-    shards = {output / "dev/reviews.spacy": dev, output / "test/reviews.spacy": test}
+    shards = {output / "dev/reviews.spacy": dev}
     folder = output / "train/reviews"
     for start in range(0, len(train), SHARD_REVIEWS):
         shard = train[start : start + SHARD_REVIEWS]

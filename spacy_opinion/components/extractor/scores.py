@@ -44,7 +44,11 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
     pairs = make_pairs(doc, targets, expressions)
     rows: list[list[float]] = []
     for start in range(0, len(pairs.links), _SLICE):
-        part = select_pairs(pairs, slice(start, start + _SLICE)) if start or len(pairs.links) > _SLICE else pairs
+        part = (
+            select_pairs(pairs, slice(start, start + _SLICE))
+            if start or len(pairs.links) > _SLICE
+            else pairs
+        )
         rows += ops.softmax(model.get_ref("pairs").predict((vectors, part))).tolist()
 
     starts = [0, *(numpy.flatnonzero(doc.to_array("SENT_START")[1:] == 1) + 1).tolist()]

@@ -1,0 +1,90 @@
+"""Options and steps that several commands share."""
+
+import codecs
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import spacy
+from spacy.language import Language
+
+from ..tables.errors import TableError
+from ..tables.reviews import ROLES, ReadOptions, SourceReview, read_reviews
+from ..tables.values import DATE_ORDERS
+
+Command = Callable[..., None]
+
+model_option = click.option(
+    "--model",
+    default="spacy_opinion",
+    metavar="NAME_OR_PATH",
+    help="A pipeline to use instead of the shipped one, such as your fine-tuned one.",
+)
+
+
+def report(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def load_pipeline(model: str) -> Language:
+    try:
+        nlp = spacy.load(model)
+    except OSError as error:
+        raise click.BadParameter(str(error), param_hint="--model") from None
+    if not any("doc._.opinions" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        raise click.BadParameter(
+            f"{model} finds no opinions. Call spacy_opinion.add_pipes on it and save it.",
+            param_hint="--model",
+        )
+    return nlp
+
+
+def review_files(command: Command) -> Command:
+    """Adds the FILES argument and its options. The command gets `files`, and `read`, which
+    returns their reviews; a TableError becomes a message."""
+
+    @functools.wraps(command)
+    def run(files: tuple[Path, ...], encoding: str, date_order: str | None, **kwargs: Any) -> None:
+        columns = {role: name for role in ROLES if (name := kwargs.pop(role)) is not None}
+        options = ReadOptions(columns, encoding, date_order)
+
+        def read() -> list[SourceReview]:
+            return [review for path in files for review in read_reviews(path, options, report)]
+
+        try:
+            command(files=files, read=read, **kwargs)
+        except TableError as error:
+            raise click.ClickException(str(error)) from None
+
+    path = click.Path(exists=True, dir_okay=False, path_type=Path)
+    decorators = [
+        click.argument("files", nargs=-1, required=True, type=path),
+        *(
+            click.option(
+                f"--{role}", metavar="COLUMN", help=f"The column with the review's {role}."
+            )
+            for role in ROLES
+        ),
+        click.option(
+            "--date-order",
+            type=click.Choice(DATE_ORDERS),
+            help="How to read 03/04/2024, if the column does not settle it.",
+        ),
+        click.option(
+            "--encoding", default="utf-8", callback=_encoding, help="The files' encoding [utf-8]."
+        ),
+    ]
+    decorated: Command = run
+    for decorator in reversed(decorators):
+        decorated = decorator(decorated)
+    return decorated
+
+
+def _encoding(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    try:
+        codec = codecs.lookup(name).name
+    except LookupError as error:
+        raise click.BadParameter(str(error)) from None
+    return "utf-8-sig" if codec == "utf-8" else codec

@@ -1,0 +1,71 @@
+import re
+
+import click
+from spacy.tokens import Span
+
+from ..annotations import Opinion, layers
+from ..tables.reviews import MAX_REVIEW_CHARACTERS, encodable
+from .options import load_pipeline, model_option
+
+_COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
+_SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("text")
+@click.option("--entity", metavar="NAME", help="What the review is about.")
+@click.option("--author", metavar="NAME", help="Who wrote it.")
+@click.option("--date", metavar="YYYY-MM-DD", help="When it was written.")
+@model_option
+def show(text: str, model: str, **review: str | None) -> None:
+    """Print the opinions in TEXT, or in standard input if TEXT is -."""
+    text = encodable(
+        click.get_text_stream("stdin", errors="replace").read() if text == "-" else text
+    )
+    if len(text) > MAX_REVIEW_CHARACTERS:
+        raise click.ClickException(f"The limit for a text is {MAX_REVIEW_CHARACTERS:,} characters.")
+    nlp = load_pipeline(model)
+    doc = nlp.make_doc(text)
+    try:
+        layers.set_review(doc, review)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+    doc = nlp(doc)
+    if opinions := layers.opinions.get(doc):
+        _print_table([_cells(opinion) for opinion in opinions])
+    else:
+        click.echo("No opinions found.")
+    if tone := layers.get_sentiment(doc):
+        click.echo(
+            f"\nOverall: {tone.label} ({tone.score:+.2f}), subjectivity {tone.subjectivity:.2f}"
+        )
+
+
+def _one_line(text: str | Span | None) -> str:
+    """Without the control characters by which a review could steer the terminal."""
+    return _SPACE_OR_CONTROL.sub(" ", str(text or ""))
+
+
+def _cells(opinion: Opinion) -> dict[str, str]:
+    return {
+        "entity": _one_line(opinion.entity),
+        "aspect": _one_line(opinion.aspect),
+        "sentiment": opinion.sentiment,
+        "expression": _one_line(opinion.expression) or "(implied)" * (opinion.kind == "implied"),
+        "holder": _one_line(opinion.holder),
+        "time": str(opinion.time or ""),
+        "confidence": f"{opinion.confidence:.2f}",
+    }
+
+
+def _print_table(rows: list[dict[str, str]]) -> None:
+    widths = {
+        name: max(len(name), *(len(row[name]) for row in rows))
+        for name in rows[0]
+        if any(row[name] for row in rows)
+    }
+    click.secho("  ".join(name.ljust(width) for name, width in widths.items()), bold=True)
+    for row in rows:
+        cells = {name: row[name].ljust(width) for name, width in widths.items()}
+        cells["sentiment"] = click.style(cells["sentiment"], fg=_COLOURS[row["sentiment"]])
+        click.echo("  ".join(cells.values()).rstrip())

@@ -1,0 +1,2 @@
+class TableError(ValueError):
+    """A file that cannot be read or written as asked. The message is meant for the user."""

@@ -1,0 +1,135 @@
+"""The steps that project.yml runs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import spacy
+import srsly
+from spacy.cli._util import parse_config_overrides
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from . import assets, evaluation, export, opinion_corpus, resumable, syntax_corpus
+from .calibration import calibrate
+from .catalog import Split
+from .finetune import finetune
+from .leaks import HeldOut
+
+EXISTING = click.Path(exists=True, path_type=Path)
+NEW = click.Path(path_type=Path)
+TEACHER = "en_core_web_sm"
+
+data_option = click.option("--data", type=NEW, required=True, help="The corpora's folder.")
+reviews_option = click.option("--reviews", required=True, help="A folder or glob, below --data.")
+gpu_option = click.option("--gpu-id", default=-1, help="As for `spacy train`.")
+
+
+class Steps(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (ValueError, OSError, ImportError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Steps)
+def main() -> None:
+    """Build, score and fine-tune the pipeline."""
+
+
+def _load_teacher() -> Language:
+    if not spacy.util.is_package(TEACHER):
+        raise ImportError(f"This step needs {TEACHER}: python -m spacy download {TEACHER}")
+    return spacy.load(TEACHER, exclude=["ner"])
+
+
+@main.command()
+@click.argument("output", type=NEW)
+@data_option
+@reviews_option
+@click.option("--words-per-file", default=900_000, help="The most to take from one review file.")
+def convert(output: Path, data: Path, reviews: str, words_per_file: int) -> None:
+    """Verify the corpora, remove leaks, and add the teacher's syntax."""
+    assets.verify_assets(Path("project.yml"), data)
+    files = syntax_corpus.review_files(data, reviews)
+    teacher, held_out = _load_teacher(), HeldOut.from_corpora(data)
+    syntax_corpus.build(teacher, files, held_out, output, words_per_file)
+    opinion_corpus.build(teacher, data, held_out, output)
+    opinion_corpus.build_from_templates(teacher, Path("corpus/templates.txt"), held_out, output)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("config", type=EXISTING)
+@click.argument("output", type=NEW)
+@click.argument("overrides", nargs=-1, type=click.UNPROCESSED)
+@gpu_option
+def train(config: Path, output: Path, overrides: tuple[str, ...], gpu_id: int) -> None:
+    """Run spaCy's training, resuming if it was interrupted."""
+    resumable.train(config, output, parse_config_overrides(list(overrides)), gpu_id)
+
+
+@main.command("export")
+@click.argument("pipeline", type=EXISTING)
+@click.argument("output", type=NEW)
+@click.option("--calibration", type=EXISTING, required=True, help="A labelled DocBin.")
+def export_int8(pipeline: Path, output: Path, calibration: Path) -> None:
+    """Quantise a trained pipeline's encoder and calibrate its confidence."""
+    nlp = spacy.load(pipeline)
+    references = list(DocBin().from_disk(calibration).get_docs(nlp.vocab))
+    exported = export.to_int8(nlp, references[:: len(references) // 300 + 1])
+    with exported.memory_zone():  # Keeps the corpus's words out of the saved vocabulary.
+        calibrate(exported, references)
+    export.save_pipeline(exported, output)
+
+
+@main.command()
+@click.argument("pipeline")
+@click.argument("output", type=NEW)
+def restore(pipeline: str, output: Path) -> None:
+    """Rebuild a trainable pipeline from an int8 one."""
+    export.save_pipeline(export.to_trainable(spacy.load(pipeline)), output)
+
+
+@main.command()
+@click.argument("pipeline")
+@click.argument("output", type=NEW)
+@data_option
+@reviews_option
+@click.option("--split", type=click.Choice(["dev", "test"]), default="test")
+@gpu_option
+def evaluate(
+    pipeline: str, output: Path, data: Path, reviews: str, split: Split, gpu_id: int
+) -> None:
+    """Score a pipeline on the public corpora."""
+    assets.verify_assets(Path("project.yml"), data)
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    files = syntax_corpus.review_files(data, reviews)
+    figures = {}
+    for name, value in evaluation.evaluate(
+        spacy.load(pipeline), _load_teacher(), data, files, split
+    ):
+        figures[name] = round(100 * value, 2)
+        click.echo(f"{name:<50}{figures[name]:6.2f}")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, figures)
+
+
+@main.command("finetune")
+@click.argument("config", type=EXISTING)
+@click.argument("labels", type=EXISTING)
+@click.argument("output", type=NEW)
+@click.option("--base", default="spacy_opinion", help="The int8 pipeline to start from.")
+@click.option("--workspace", type=NEW, default="training/finetune")
+@click.option("--epochs", type=click.IntRange(1), default=10)
+@click.option("--encoder", type=bool, default=False, help="Train the encoder too. Needs torch.")
+@gpu_option
+def finetune_pipeline(config: Path, labels: Path, output: Path, **settings: Any) -> None:
+    """Fine-tune on your own JSON Lines or DocBin."""
+    finetune(config, labels, output, **settings)
+    click.echo(f"Saved to {output}. Use it with spacy.load or `spacy-opinion mine --model`.")
+
+
+if __name__ == "__main__":
+    main()
