@@ -1,8 +1,28 @@
 """Opinion mining for spaCy."""
 
-from .annotations import Comparison, Intent, Opinion, Quintuple, Sentiment, register_extensions
-from .loading import add_pipes, load
+from .annotations import (
+    Comparison,
+    Intent,
+    Opinion,
+    Quintuple,
+    Sentiment,
+    Shifter,
+    register_extensions,
+)
+from .report.highlighting import render
+from .loading import add_pipes, load, use_preset
 
 register_extensions()
 
-__all__ = ["Comparison", "Intent", "Opinion", "Quintuple", "Sentiment", "add_pipes", "load"]
+__all__ = [
+    "Comparison",
+    "Intent",
+    "Opinion",
+    "Quintuple",
+    "Sentiment",
+    "Shifter",
+    "add_pipes",
+    "load",
+    "render",
+    "use_preset",
+]

@@ -74,3 +74,25 @@ def make_lemmatizer(nlp: Language, name: str) -> Any:
 
     require_english(nlp, name)
     return SuffixLemmatizer(name)
+
+
+@Language.factory("shifter_scope", requires=["token.dep", "token.pos"], assigns=["doc._.shifters"])
+def make_shifter_scope(nlp: Language, name: str) -> Any:
+    from .components.shifters import ShifterScope
+    from .components.shipped import require_english
+
+    require_english(nlp, name)
+    return ShifterScope(name)
+
+
+@Language.factory(
+    "lexicon_scorer",
+    requires=["token.dep", "token.pos", "doc._.shifters"],
+    assigns=["doc._.opinions", "doc._.aspects", "doc._.sentiment"],
+)
+def make_lexicon_scorer(nlp: Language, name: str) -> Any:
+    from .components.lexicon_scorer import LexiconScorer
+    from .components.shipped import require_english
+
+    require_english(nlp, name)
+    return LexiconScorer(name)

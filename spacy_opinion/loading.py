@@ -1,5 +1,6 @@
 """The two ways to get a pipeline that mines opinions."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from spacy.language import Language
@@ -7,20 +8,48 @@ from spacy.util import load_model_from_path
 
 from .components.shipped import SHIPPED_PIPELINE, require_english
 
-PRESETS = {"neural": ("opinion_encoder", "opinion_extractor")}
+# In the order in which they run.
+COMPONENTS = (
+    "shifter_scope",
+    "opinion_extractor",
+    "aspect_crf",
+    "double_propagation",
+    "lexicon_scorer",
+)
+PRESETS = {
+    "neural": ("opinion_encoder", "shifter_scope", "opinion_extractor", "lexicon_scorer"),
+    "classic": ("shifter_scope", "aspect_crf", "double_propagation", "lexicon_scorer"),
+}
 
 
 def load(preset: str = "neural", **overrides: Any) -> Language:
     """The shipped pipeline. `overrides` are those of `spacy.load`, which calls this."""
     _components(preset)
-    return load_model_from_path(SHIPPED_PIPELINE, **overrides)
+    nlp = load_model_from_path(SHIPPED_PIPELINE, **overrides)
+    if preset != "neural":
+        use_preset(nlp, preset)
+        for name in _as_list(overrides.get("disable", ())):
+            nlp.disable_pipe(name)
+    return nlp
+
+
+def use_preset(nlp: Language, preset: str) -> Language:
+    """Enable a preset's components in a pipeline that has them, and disable the other's."""
+    for name in nlp.component_names:
+        factory = nlp.get_pipe_meta(name).factory
+        if factory in _components(preset):
+            nlp.enable_pipe(name)
+        elif factory in COMPONENTS:
+            nlp.disable_pipe(name)
+    nlp._link_components()  # So that the encoder keeps no vectors for a disabled head.
+    return nlp
 
 
 def add_pipes(nlp: Language, preset: str = "neural") -> Language:
     """Append the trained opinion components to an English pipeline that has a parser.
 
     They use its tokens, sentences and lemmas, and overwrite nothing. Any that it already has
-    are left as they are.
+    keep their state.
     """
     components = _components(preset)
     require_english(nlp, "spacy_opinion")
@@ -29,13 +58,17 @@ def add_pipes(nlp: Language, preset: str = "neural") -> Language:
             "add_pipes needs a pipeline with an enabled parser, such as en_core_web_sm. "
             'spacy.load("spacy_opinion") has its own.'
         )
-    present = {nlp.get_pipe_meta(name).factory: name for name in nlp.component_names}
+    order = ("opinion_encoder", *COMPONENTS)
     for factory in components:
-        if factory in present:
-            nlp.enable_pipe(present[factory])
-        else:
-            nlp.add_pipe(factory)
-    return nlp
+        present = {nlp.get_pipe_meta(name).factory: name for name in nlp.component_names}
+        if factory not in present:
+            later = [present[f] for f in order[order.index(factory) :] if f in present]
+            nlp.add_pipe(factory, before=later[0] if later else None)
+    return use_preset(nlp, preset)
+
+
+def _as_list(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _components(preset: str) -> tuple[str, ...]:

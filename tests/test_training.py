@@ -61,6 +61,8 @@ def test_finetuning_from_a_docbin_resumes_after_an_interruption(nlp, tmp_path, m
         patch.setattr(resumable, "srsly", type("Json", (), {"write_json": interrupt}))
         assert finetune(tmp_path / "mine.spacy", tmp_path).exit_code == 130
     assert "Resuming from step 200" in finetune(tmp_path / "mine.spacy", tmp_path).output
+    resumed = spacy.util.load_config(tmp_path / "work/model-last/config.cfg")["training"]
+    assert (resumed["max_steps"], resumed["optimizer"]["learn_rate"]["start"]) == (20, 200)
     assert verdicts(spacy.load(tmp_path / "out")(doc.text)) == [("crust", "positive")]
 
 

@@ -9,6 +9,7 @@ from .records import (
     Polarity,
     Quintuple,
     Sentiment,
+    Shifter,
 )
 
 GIVEN_TARGETS = "given_targets"
@@ -24,5 +25,6 @@ __all__ = [
     "Polarity",
     "Quintuple",
     "Sentiment",
+    "Shifter",
     "register_extensions",
 ]

@@ -11,6 +11,7 @@ _ACCESSORS: dict[str, tuple[Callable[..., Any], Callable[..., None] | None]] = {
     "opinions": (layers.opinions.get, layers.opinions.set),
     "comparisons": (layers.comparisons.get, layers.comparisons.set),
     "intents": (layers.intents.get, layers.intents.set),
+    "shifters": (layers.shifters.get, layers.shifters.set),
     "aspects": (layers.get_aspects, layers.set_aspects),
     "review": (layers.get_review, layers.set_review),
     "sentiment": (layers.get_sentiment, layers.set_sentiment),

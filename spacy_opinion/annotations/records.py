@@ -29,6 +29,7 @@ class Opinion:
     """One holder's view of one aspect of one entity (Liu, 2012).
 
     `span` places the opinion in the text: its target, else its expression, else its sentence.
+    `rules` names what decided it.
     """
 
     entity: str | None = None
@@ -47,6 +48,7 @@ class Opinion:
     past: bool = False
     kind: OpinionKind = "direct"
     span: Span | None = None
+    rules: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.sentiment not in POLARITIES:
@@ -88,6 +90,32 @@ class Intent:
     span: Span
     entity: str | None = None
     aspect: str = GENERAL
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Shifter:
+    """A cue that changes what the words in its scope say, or whether they assert anything."""
+
+    cue: Span
+    kind: str
+    scope: Span
+
+    @property
+    def span(self) -> Span:
+        return self.cue
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Term:
+    """An aspect term or opinion word that a tagger found, before anything is paired or scored.
+
+    `score` is the polarity that the tagger learned for an opinion word, if any.
+    """
+
+    span: Span
+    kind: Literal["aspect", "opinion_word"]
+    confidence: float = 1.0
+    score: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

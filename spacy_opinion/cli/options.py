@@ -2,7 +2,7 @@
 
 import codecs
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import click
 import spacy
 from spacy.language import Language
 
+from ..loading import PRESETS, add_pipes
 from ..tables.errors import TableError
 from ..tables.reviews import ROLES, ReadOptions, SourceReview, read_reviews
 from ..tables.values import DATE_ORDERS
@@ -24,11 +25,29 @@ model_option = click.option(
 )
 
 
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    help="Find opinions with the neural extractor (the default), or with the CRF and rules.",
+)
+lexicon_option = click.option(
+    "--lexicon",
+    "lexicons",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV file of your own entries, with the columns word, score and optionally aspect.",
+)
+
+
+def pipeline_options(command: Command) -> Command:
+    return model_option(preset_option(lexicon_option(command)))
+
+
 def report(message: str) -> None:
     click.echo(message, err=True)
 
 
-def load_pipeline(model: str) -> Language:
+def load_pipeline(model: str, preset: str | None = None, lexicons: Iterable[Path] = ()) -> Language:
     try:
         nlp = spacy.load(model)
     except OSError as error:
@@ -38,6 +57,13 @@ def load_pipeline(model: str) -> Language:
             f"{model} finds no opinions. Call spacy_opinion.add_pipes on it and save it.",
             param_hint="--model",
         )
+    try:
+        if preset:
+            add_pipes(nlp, preset)
+        for path in lexicons:
+            nlp.get_pipe("lexicon_scorer").add_entries(path)  # type: ignore[attr-defined]
+    except (ValueError, KeyError) as error:
+        raise click.ClickException(str(error)) from None
     return nlp
 
 

@@ -1,11 +1,12 @@
 import re
+from typing import Any
 
 import click
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from ..annotations import Opinion, layers
 from ..tables.reviews import MAX_REVIEW_CHARACTERS, encodable
-from .options import load_pipeline, model_option
+from .options import load_pipeline, pipeline_options
 
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -16,15 +17,17 @@ _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 @click.option("--entity", metavar="NAME", help="What the review is about.")
 @click.option("--author", metavar="NAME", help="Who wrote it.")
 @click.option("--date", metavar="YYYY-MM-DD", help="When it was written.")
-@model_option
-def show(text: str, model: str, **review: str | None) -> None:
+@click.option("--explain", is_flag=True, help="Also print the scopes and the rules that fired.")
+@pipeline_options
+def show(text: str, explain: bool, **options: Any) -> None:
     """Print the opinions in TEXT, or in standard input if TEXT is -."""
     text = encodable(
         click.get_text_stream("stdin", errors="replace").read() if text == "-" else text
     )
     if len(text) > MAX_REVIEW_CHARACTERS:
         raise click.ClickException(f"The limit for a text is {MAX_REVIEW_CHARACTERS:,} characters.")
-    nlp = load_pipeline(model)
+    review = {field: options.pop(field) for field in ("entity", "author", "date")}
+    nlp = load_pipeline(**options)
     doc = nlp.make_doc(text)
     try:
         layers.set_review(doc, review)
@@ -35,10 +38,36 @@ def show(text: str, model: str, **review: str | None) -> None:
         _print_table([_cells(opinion) for opinion in opinions])
     else:
         click.echo("No opinions found.")
+    if explain:
+        _explain(doc)
     if tone := layers.get_sentiment(doc):
         click.echo(
             f"\nOverall: {tone.label} ({tone.score:+.2f}), subjectivity {tone.subjectivity:.2f}"
         )
+
+
+def _explain(doc: Doc) -> None:
+    for opinion in layers.opinions.get(doc):
+        click.secho(
+            f"\n{_one_line(opinion.aspect)}: {opinion.sentiment} ({opinion.score:+.2f})", bold=True
+        )
+        details = {
+            "target": _placed(opinion.target),
+            "expression": _placed(opinion.expression),
+            "shifters": ", ".join(map(_placed, opinion.shifters)),
+            "rules": ", ".join(opinion.rules),
+        }
+        for name, detail in details.items():
+            if detail:
+                click.echo(f"  {name:<12}{detail}")
+    if shifters := layers.shifters.get(doc):
+        click.secho("\nScopes", bold=True)
+        for shifter in shifters:
+            click.echo(f"  {shifter.kind:<16}{_placed(shifter.cue)} over {_placed(shifter.scope)}")
+
+
+def _placed(span: Span | None) -> str:
+    return f'"{_one_line(span)}" [{span.start_char}:{span.end_char}]' if span else ""
 
 
 def _one_line(text: str | Span | None) -> str:

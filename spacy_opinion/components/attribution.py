@@ -1,13 +1,29 @@
-"""Fills in the parts of a quintuple that follow from the target and the review's metadata."""
+"""What the components that write opinions share: their inputs, and the rest of the quintuple."""
 
 import datetime
 from bisect import bisect_right
 from typing import Any
+from weakref import WeakSet
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import AUTHOR, GENERAL, Opinion, layers
+from ..annotations import AUTHOR, GENERAL, GIVEN_TARGETS, Opinion, layers
 from ..annotations.review import Review
+
+
+# Docs whose opinions `opinion_extractor` has just written, which `lexicon_scorer` only amends.
+freshly_extracted: WeakSet[Doc] = WeakSet()
+
+
+def given_targets(doc: Doc) -> list[Span]:
+    """spaCy leaves a span group's token indices stale on retokenising, so go by characters."""
+    spans = {}
+    for given in doc.spans.get(GIVEN_TARGETS, ()):
+        span = doc.char_span(given.start_char, given.end_char, alignment_mode="expand")
+        if not span or given.start == given.end:
+            raise ValueError(f'doc.spans["{GIVEN_TARGETS}"] has an empty span at {given.start}.')
+        spans[span.start, span.end] = span
+    return [spans[place] for place in sorted(spans)]
 
 
 class Attribution:

@@ -18,7 +18,8 @@ from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .shipped import FORMAT_VERSION, SHIPPED_PIPELINE, require_known_format
+from .json_state import JsonState
+from .shipped import SHIPPED_PIPELINE
 
 Edit = tuple[int, str]  # Characters to strip from the end, and what to append.
 Rules = dict[str, dict[str, Edit]]  # By tag, then by ending; a whole word starts with _START.
@@ -28,10 +29,9 @@ _UNCHANGED: Edit = (0, "")
 _PROPER_TAGS = ("NNP", "NNPS")
 _MAX_WORD_LENGTH = 30
 _MAX_CACHED_WORDS = 200_000
-_FILE = "rules.json"
 
 
-class SuffixLemmatizer(Pipe):
+class SuffixLemmatizer(JsonState):
     """Assigns `Token.lemma` where it is not set."""
 
     def __init__(self, name: str) -> None:
@@ -82,22 +82,12 @@ class SuffixLemmatizer(Pipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return Scorer.score_token_attr(examples, "lemma")
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.json_dumps({"format": FORMAT_VERSION, "rules": self.rules}).encode()
+    def get_state(self) -> dict[str, Any]:
+        return {"rules": self.rules}
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        saved: Any = srsly.json_loads(bytes_data)
-        require_known_format(saved["format"], self.name)
-        self._rules = saved["rules"]
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._rules = state["rules"]
         self._lemmas.clear()
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes(Path(path, _FILE).read_bytes())
 
 
 def _longest_match(rules: dict[str, Edit], word: str) -> Edit:

@@ -12,7 +12,7 @@ Ints = NDArray[numpy.int64]
 ASPECT, EXPRESSION = range(2)
 PAIR_CLASSES = 4  # The three polarities, then "no opinion".
 TONE_OUTPUTS = 4  # The three polarities, then subjectivity.
-PAIR_FEATURES = 32
+PAIR_FEATURES = 68
 _SPAN_PRIOR_LOGIT = -4.0
 
 
@@ -95,7 +95,13 @@ def pair_classifier(width: int, hidden: int) -> Model:
         Linear(PAIR_CLASSES, hidden, init_W=zero_init),
     )
     sides = [Relu(hidden, 2 * width) for _ in ("target", "expression")]
-    return Model("pair-classifier", _classify_pairs, init=init_layers, layers=[*sides, classify])
+    return Model("pair-classifier", _classify_pairs, init=_init_pairs, layers=[*sides, classify])
+
+
+def _init_pairs(model: Model, X: Any = None, Y: Any = None) -> None:
+    """A feature that never occurs in training, as on unparsed text, then has no effect."""
+    init_layers(model)
+    model.layers[-1].layers[0].get_param("W")[:, -PAIR_FEATURES:] = 0
 
 
 def _classify_pairs(

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from ..annotations import POLARITIES, layers
 from ..components.extractor.decoding import Finding, decode
 from ..components.extractor.pipe import log_odds
+from ..loading import COMPONENTS
 
 _PRIOR_WEIGHT = 5.0
 _NEWTON_STEPS = 25
@@ -31,7 +32,7 @@ def judged_findings(nlp: Language, references: Iterable[Doc]) -> Iterator[tuple[
     """A finding is right if a labelled opinion has its polarity and shares a word with it."""
     extractor: Any = nlp.get_pipe("opinion_extractor")
     gold = list(references)
-    docs = nlp.pipe((reference.text for reference in gold), disable=["opinion_extractor"])
+    docs = nlp.pipe((reference.text for reference in gold), disable=COMPONENTS)
     for reference, doc in zip(gold, docs, strict=True):
         labelled = layers.opinions.get(reference)
         scores = extractor.predict([doc])[0]

@@ -47,6 +47,10 @@ def to_trainable(nlp: Language) -> Language:
     return restored
 
 
+def copy_state(source: Any, target: Any) -> None:
+    target.from_bytes(source.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+
+
 def save_pipeline(nlp: Language, path: Path) -> None:
     """Replaces an earlier pipeline at `path`, and refuses to replace anything else."""
     check_replaceable(path)
@@ -70,6 +74,7 @@ def _with_encoder(nlp: Language, architecture: str, **settings: Any) -> Language
     """A fresh pipeline, without the training run's paths or the strings of its corpus."""
     trained = nlp.config.interpolate()
     config = Config({"nlp": trained["nlp"], "components": trained["components"]}).copy()
+    config["nlp"]["disabled"] = list(nlp.disabled)
     config["nlp"]["tokenizer"] = {"@tokenizers": "spacy_opinion.Tokenizer.v1"}
     config["components"][ENCODER]["model"] = {
         "@architectures": f"spacy_opinion.{architecture}.v1",
@@ -78,8 +83,7 @@ def _with_encoder(nlp: Language, architecture: str, **settings: Any) -> Language
     copy = load_model_from_config(config, auto_fill=True)
     for name, component in nlp.components:
         if name != ENCODER and hasattr(component, "to_bytes"):
-            fresh: Any = copy.get_pipe(name)
-            fresh.from_bytes(component.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+            copy_state(component, copy.get_pipe(name))
             for label in getattr(component, "labels", ()):
                 copy.vocab.strings.add(label)
     copy.meta.update(

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import partial
+from ..loading import COMPONENTS, use_preset
 from ..ml.architectures import require_train_extra
 from . import export, resumable
 from .calibration import calibrate
@@ -38,7 +39,7 @@ def finetune(
     if encoder:
         require_train_extra()
     items = read_labelled(labels)
-    nlp = spacy.load(base)
+    nlp = use_preset(spacy.load(base), "neural")
     docs = _references(nlp, items)
     random.Random(0).shuffle(docs)
     held_out = docs[: round(len(docs) * DEV_SHARE)] if len(docs) >= MIN_TEXTS_FOR_DEV else []
@@ -67,14 +68,17 @@ def finetune(
     tuned = spacy.load(workspace / "model-last")
     if encoder:
         tuned = export.to_int8(tuned, [tuned.make_doc(doc.text) for doc in train[:300]])
-    calibrate(tuned, held_out)
-    export.save_pipeline(tuned, output)
+    # Back into the base pipeline, whose rule components and lexicon entries stay as they are.
+    for name, component in tuned.components:
+        export.copy_state(component, nlp.get_pipe(name))
+    calibrate(nlp, held_out)
+    export.save_pipeline(nlp, output)
 
 
 def _references(nlp: Language, items: list[LabelledText]) -> list[Doc]:
     """With the pipeline's own parse, which its syntax heads rehearse while the encoder moves."""
     docs, widened = [], 0
-    parsed = nlp.pipe((item.text for item in items), disable=["opinion_extractor"])
+    parsed = nlp.pipe((item.text for item in items), disable=COMPONENTS)
     for item, doc in zip(items, parsed, strict=True):
         labels = item.labels or []
         spans = {span for label in labels for span in (label.target, label.expression) if span}

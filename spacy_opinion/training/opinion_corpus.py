@@ -61,7 +61,9 @@ def build_from_templates(teacher: Language, grammar: Path, held_out: HeldOut, ou
     for doc in docs:
         derive_sentence_sentiment(doc, [doc[:]], complete=True)
         if not layers.opinions.get(doc):  # Its nouns may well be aspects that nobody judges.
-            doc.spans[partial.UNSURE_ASPECTS] = [t.doc[t.i : t.i + 1] for t in doc if t.pos_ == "NOUN"]
+            doc.spans[partial.UNSURE_ASPECTS] = [
+                t.doc[t.i : t.i + 1] for t in doc if t.pos_ == "NOUN"
+            ]
     save(docs, output / "train/templates.spacy")
 
 

@@ -66,7 +66,7 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], gpu_id:
         nlp = initialize.init_nlp(config, use_gpu=gpu_id)
     if start:
         print(f"Resuming from step {start}.")
-        nlp.from_disk(folder)
+        nlp.from_disk(folder, exclude=["config", "meta"])
     output.mkdir(parents=True, exist_ok=True)
     loop.train(nlp, output, use_gpu=gpu_id)
     shutil.rmtree(folder, ignore_errors=True)

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy
-from spacy.attrs import ORTH
-from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ...ml.heads import Ints, Pairs
+from .features import pair_features
 
 Range = tuple[int, int]
 
@@ -16,13 +15,6 @@ ABSENT = -1
 NO_OPINION = 3
 MIN_SPAN_PROBABILITY = 0.1
 MAX_PAIR_DISTANCE = 40
-
-_GAP_BUCKETS = numpy.array([-30, -20, -12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13, 21, 31])
-_NO_EXPRESSION, _NO_TARGET = len(_GAP_BUCKETS) + 1, len(_GAP_BUCKETS) + 2
-_COUNTED_MARKS = [
-    (first_feature, numpy.array([get_string_id(mark) for mark in marks], dtype=numpy.uint64))
-    for first_feature, marks in ((24, (".", "!", "?", "...", "\n", "\n\n")), (28, (",", ";")))
-]
 
 
 def best_spans(probabilities: Any, fixed: Iterable[Range] = ()) -> dict[Range, float]:
@@ -48,28 +40,20 @@ def as_rows(spans: Iterable[Range]) -> Ints:
     return numpy.array(list(spans), dtype=numpy.int64).reshape(-1, 2)
 
 
-def make_pairs(doc: Doc, target_spans: Iterable[Range], expression_spans: Iterable[Range]) -> Pairs:
-    """Each span alone, and each target with the expressions near it. Spans come sorted."""
+def make_pairs(
+    doc: Doc, target_spans: Iterable[Range], expression_spans: Iterable[Range], parse: Doc | None
+) -> Pairs:
+    """Each span alone, and each target with the expressions near it. Spans come sorted.
+
+    `parse` has the same tokens as `doc`, with their heads.
+    """
     targets, expressions = as_rows(target_spans), as_rows(expression_spans)
     firsts = expressions[:, 0].searchsorted(targets[:, 0] - MAX_PAIR_DISTANCE).tolist()
     stops = expressions[:, 0].searchsorted(targets[:, 0] + MAX_PAIR_DISTANCE, "right").tolist()
     near = as_rows((t, e) for t, first in enumerate(firsts) for e in range(first, stops[t]))
-    target, expression = targets[near[:, 0]], expressions[near[:, 1]]
-    left = numpy.minimum(target[:, 1], expression[:, 1])
-    right = numpy.maximum(numpy.maximum(target[:, 0], expression[:, 0]), left - 1)
-    gaps = (right - left + 1) * numpy.sign(expression[:, 0] - target[:, 0])
-
-    features = numpy.empty((len(near) + len(targets) + len(expressions), 3), numpy.int64)
-    features[: len(near), 0] = _GAP_BUCKETS.searchsorted(gaps, "right")
-    words = doc.to_array(ORTH)
-    for column, (first_feature, marks) in enumerate(_COUNTED_MARKS, start=1):
-        positions = (words[:, None] == marks).any(axis=1).nonzero()[0]
-        between = positions.searchsorted(right) - positions.searchsorted(left)
-        features[: len(near), column] = first_feature + numpy.clip(between, 0, 3)
-    features[len(near) :] = _NO_TARGET
-    features[len(near) : len(near) + len(targets)] = _NO_EXPRESSION
     alone = [(t, ABSENT) for t in range(len(targets))]
     alone += [(ABSENT, e) for e in range(len(expressions))]
+    features = pair_features(doc, parse, targets, expressions, near)
     return Pairs(targets, expressions, numpy.vstack([near, as_rows(alone)]), features)
 
 

@@ -19,6 +19,7 @@ class Gold:
     def __init__(self, example: Example) -> None:
         reference = example.reference
         self._size = len(example.predicted)
+        self.parse = reference if len(reference) == self._size else None
         self._alignment = example.alignment.y2x
         self.labelled = self._ranges(partial.labelled_regions(reference))
         self._unsure = {

@@ -1,5 +1,6 @@
 """One training step of the extractor's heads: cross-entropy, summed over what is labelled."""
 
+import random
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
@@ -13,6 +14,7 @@ from .candidates import as_rows, best_spans, concatenate_pairs, make_pairs
 from .gold import Gold
 
 TONE_WEIGHT = 0.5
+PARSE_DROPOUT = 0.1  # Parses are sometimes wrong or missing, so pairing must not lean on them.
 
 
 def backprop_loss(model: Model, examples: Sequence[Example]) -> float:
@@ -65,8 +67,13 @@ def _backprop_opinions(
     offsets = list(accumulate(map(len, docs), initial=0))[:-1]
     found = numpy.split(ops.to_numpy(probabilities), offsets[1:])
     pairs = [
-        make_pairs(doc, *(best_spans(p[..., k], gold.spans[k]) for k in (ASPECT, EXPRESSION)))
-        for doc, gold, p in zip(docs, golds, found, strict=True)
+        make_pairs(
+            doc,
+            best_spans(scores[..., ASPECT], gold.spans[ASPECT]),
+            best_spans(scores[..., EXPRESSION], gold.spans[EXPRESSION]),
+            parse=gold.parse if random.random() > PARSE_DROPOUT else None,
+        )
+        for doc, gold, scores in zip(docs, golds, found, strict=True)
     ]
     truths = numpy.vstack([gold.pair_truths(p) for gold, p in zip(golds, pairs, strict=True)])
     if len(truths):

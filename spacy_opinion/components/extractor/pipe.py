@@ -5,18 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...annotations import POLARITIES, Sentiment, layers
-from ..attribution import Attribution
+from ..attribution import Attribution, freshly_extracted
+from ..shifters import NEGATED_NEGATIVE, Shifting
 from ..shipped import FORMAT_VERSION, ShippedWeights
 from .candidates import Range
 from .decoding import Finding, Thresholds, decode
 from .loss import backprop_loss
 from .scores import Scores, score_doc
+
+# Leaves room for an intensifier above a plain "good".
+_PLAIN_STRENGTH = 0.75
 
 
 class OpinionExtractor(ShippedWeights):
@@ -73,22 +77,34 @@ class OpinionExtractor(ShippedWeights):
             _set_sentiment(doc, scores)
 
     def _set_opinions(self, doc: Doc, findings: list[Finding]) -> None:
-        attribution = Attribution(doc)
+        attribution, shifting = Attribution(doc), Shifting(doc)
         opinions = []
         for finding in findings:
             spans = {r: doc[r[0] : r[1]] for r in finding[1:4] if r}
-            has_words = finding.expression or POLARITIES[finding.polarity] == "neutral"
+            target, expression = (r and spans[r] for r in (finding.target, finding.expression))
+            word = _key_word(expression or spans[finding.place])
+            if finding.evidence != "given" and not shifting.asserts(word):
+                continue
+            # The model has read the shifters already: they grade its verdict and never flip it.
+            shift = shifting.on(word if expression or not target else _predicate(word))
+            polarity = POLARITIES[finding.polarity]
+            strength = finding.strength * _PLAIN_STRENGTH * shift.strength
+            if shift.negated and polarity == "positive":
+                strength *= NEGATED_NEGATIVE
             opinion = attribution.opinion(
                 span=spans[finding.place],
-                target=finding.target and spans[finding.target],
-                expression=finding.expression and spans[finding.expression],
-                sentiment=POLARITIES[finding.polarity],
-                score=round(finding.strength, 4),
+                target=target,
+                expression=expression,
+                sentiment=polarity,
+                score=round(max(-1.0, min(1.0, strength)), 4),
                 confidence=round(self._confidence(finding), 4),
-                kind="direct" if has_words else "implied",
+                kind="direct" if expression or polarity == "neutral" else "implied",
+                shifters=shift.cues,
+                rules=(f"neural {finding.evidence}", *shift.kinds),
             )
             opinions.append(opinion)
         layers.opinions.set(doc, opinions)
+        freshly_extracted.add(doc)
 
     def _confidence(self, finding: Finding) -> float:
         """Platt scaling, with one curve for each kind of evidence."""
@@ -136,6 +152,16 @@ class OpinionExtractor(ShippedWeights):
 def log_odds(probability: float) -> float:
     bounded = min(max(probability, 1e-4), 1 - 1e-4)
     return math.log(bounded / (1 - bounded))
+
+
+def _key_word(span: Span) -> Token:
+    """The root, unless the span starts with a cue that the parser made its root."""
+    root = span.root
+    return span[-1] if root.pos_ in ("AUX", "PART") and len(span) <= 3 else root
+
+
+def _predicate(noun: Token) -> Token:
+    return noun.head if noun.dep_.startswith("nsubj") else noun
 
 
 def _set_sentiment(doc: Doc, scores: Scores | None) -> None:

@@ -7,8 +7,8 @@ import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ...annotations import GIVEN_TARGETS
 from ...ml.heads import ASPECT, EXPRESSION
+from ..attribution import given_targets
 from .candidates import Range, as_rows, best_spans, linked_spans, make_pairs, select_pairs
 from .loss import tone_probabilities
 
@@ -38,10 +38,10 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
     spans = ops.to_numpy(ops.sigmoid(ops.xp.concatenate(logits)))
     spans[doc.to_array("IS_SPACE").astype(bool)] = 0
 
-    given = given_ranges(doc)
+    given = [(span.start, span.end) for span in given_targets(doc)]
     targets = best_spans(spans[..., ASPECT], given)
     expressions = best_spans(spans[..., EXPRESSION])
-    pairs = make_pairs(doc, targets, expressions)
+    pairs = make_pairs(doc, targets, expressions, parse=doc)
     rows: list[list[float]] = []
     for start in range(0, len(pairs.links), _SLICE):
         part = (
@@ -63,14 +63,3 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
         dict(zip(sentences, tones, strict=True)),
         document,
     )
-
-
-def given_ranges(doc: Doc) -> list[Range]:
-    """spaCy leaves a span group's token indices stale on retokenising, so go by characters."""
-    ranges = set()
-    for given in doc.spans.get(GIVEN_TARGETS, ()):
-        span = doc.char_span(given.start_char, given.end_char, alignment_mode="expand")
-        if not span or given.start == given.end:
-            raise ValueError(f'doc.spans["{GIVEN_TARGETS}"] has an empty span at {given.start}.')
-        ranges.add((span.start, span.end))
-    return sorted(ranges)

@@ -1,0 +1,3 @@
+from .pipe import LexiconScorer
+
+__all__ = ["LexiconScorer"]

@@ -1,0 +1,202 @@
+"""Gathers a Doc's evidence: users' entries first, then idioms, rules and single words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from spacy.tokens import Doc, Span, Token
+
+from ...annotations import layers
+from ...english import read_groups
+from ...english.phrases import PhraseTable
+from ...learning.lexicon import ANY, LearnedLexicon
+from ..shifters import Shifting
+from .evidence import Evidence
+from .rules import Rules
+from .syntax import is_heading, judged, names
+
+EMPHASIS = 1.2
+PROPAGATED_STRENGTH = 0.25
+SCARCITY = 0.5
+_OPEN_CLASSES = ("ADJ", "ADV", "VERB", "NOUN", "INTJ", "PROPN", "X", "SYM", "PUNCT", "NUM")
+_STRETCHED = re.compile(r"(\w)\1{2,}")
+
+Scores = dict[str, dict[str, float]]  # By phrase, then by aspect.
+
+
+class Reader:
+    def __init__(self, doc: Doc, shifting: Shifting) -> None:
+        self.doc = doc
+        self.shifting = shifting
+        self._read: set[int] = set()
+
+    def user_entries(self, entries: PhraseTable[dict[str, float]]) -> list[Evidence]:
+        return self._unread(self._from_user(entries))
+
+    def everything_else(self, lexicon: LearnedLexicon) -> list[Evidence]:
+        self._lexicon = lexicon
+        rules = Rules(self.shifting, self._polarity)
+        sources = self._idioms(), rules.find(self.doc), self._words(), self._shifted_words()
+        found = [evidence for source in sources for evidence in self._unread(source)]
+        # In "the fan is quiet" and "the quality is high", the noun is judged and does not judge.
+        judged_nouns = {p.about.i for p in found if p.about is not None and p.about not in p.span}
+        return [
+            piece
+            for piece in found
+            if not (piece.span.start in judged_nouns and piece.score > 0 and len(piece.span) == 1)
+        ]
+
+    def _unread(self, found: Iterable[Evidence]) -> list[Evidence]:
+        """Each token counts once, for the first source that explains it."""
+        kept = []
+        for evidence in found:
+            tokens = range(evidence.span.start, evidence.span.end)
+            if self._read.isdisjoint(tokens):
+                self._read.update(tokens, evidence.reads)
+                kept.append(evidence)
+        return kept
+
+    def _from_user(self, entries: PhraseTable[dict[str, float]]) -> Iterator[Evidence]:
+        for start, end, by_aspect in entries.find(self.doc):
+            span = self.doc[start:end]
+            about = judged(span.root)
+            score = _for_aspect(by_aspect, about)
+            if score is not None:
+                evidence = Evidence(span, score, about, ("user lexicon",))
+                yield self._finished(evidence) if score else evidence
+
+    def _idioms(self) -> Iterator[Evidence]:
+        for start, end, (score, rule) in _listed_phrases().find(self.doc):
+            span = self.doc[start:end]
+            if rule == "emoji":  # It stands outside the grammar, so no shifter reaches it.
+                yield Evidence(span, score, None, (rule,))
+            else:
+                evidence = Evidence(span, score, judged(span.root), (rule,))
+                yield self._finished(evidence) if score else evidence
+
+    def _words(self) -> Iterator[Evidence]:
+        words, by_aspect = self._lexicon["words"], self._lexicon["by_aspect"]
+        for token in self.doc:
+            lemma = self._lemma(token)
+            if not (lemma in words or lemma in by_aspect) or not self._can_judge(token):
+                continue
+            about = judged(token)
+            score = _for_aspect(by_aspect.get(lemma, {}), about)
+            rule = "aspect lexicon" if score else "lexicon"
+            if score := score or self._polarity(token):
+                yield self._finished(
+                    Evidence(self.doc[token.i : token.i + 1], score, about, (rule,))
+                )
+        for term in layers.propagated_terms.get(self.doc):
+            if term.score and term.span.root.pos_ == "ADJ":
+                score, about = term.score * PROPAGATED_STRENGTH, judged(term.span.root)
+                yield self._finished(Evidence(term.span, score, about, ("double propagation",)))
+
+    def _shifted_words(self) -> Iterator[Evidence]:
+        """Words that judge only through a shifter: "too mild", "could be wider", "hardly any"."""
+        for shifter in self.shifting.shifters:
+            scope = shifter.scope
+            if shifter.kind in ("excess", "sufficiency", "modal"):
+                for word in scope:
+                    shift = self.shifting.on(word)
+                    is_graded = word.pos_ in ("ADJ", "ADV") or word.tag_ == "VBN"
+                    if (
+                        is_graded
+                        and shifter in shift.shifters
+                        and (
+                            shifter.kind != "modal"
+                            or word.pos_ == "ADJ"
+                            or shifter.cue[0].lower_ in ("should", "need", "ought")
+                        )
+                    ):
+                        yield self._finished(
+                            Evidence(self.doc[word.i : word.i + 1], 0, judged(word), ())
+                        )
+                        break
+            elif shifter.kind in ("presupposition", "reversal") and self._read.isdisjoint(
+                range(scope.start, scope.end)
+            ):
+                lacking = next((word for word in scope[:3] if word.pos_ == "NOUN"), None)
+                about = (
+                    lacking
+                    if shifter.kind == "presupposition" and scope[0].lower_ == "any"
+                    else None
+                )
+                if about is not None or (
+                    shifter.kind == "reversal"
+                    and shifter.cue[0].pos_ == "VERB"
+                    and not self.shifting.on(shifter.cue[0]).negated
+                ):
+                    about = judged(shifter.cue[0]) if about is None else about
+                    yield Evidence(
+                        scope[:1], -SCARCITY, about, (shifter.kind,), (shifter.cue,), implied=True
+                    )
+
+    def _lemma(self, token: Token) -> str:
+        lower, words = token.lower_, self._lexicon["words"]
+        if lower in words:
+            return lower
+        if len(lower) > 3 and _STRETCHED.search(lower):
+            spellings = _STRETCHED.sub(r"\1\1", lower), _STRETCHED.sub(r"\1", lower)
+            return next((spelling for spelling in spellings if spelling in words), lower)
+        lemma = token.lemma_.lower()
+        return lemma if lemma in words or token.pos_ == "PROPN" else lower.removesuffix("s")
+
+    def _polarity(self, token: Token) -> float:
+        scores = self._lexicon["words"].get(self._lemma(token), {})
+        return scores.get(token.pos_, scores.get(ANY, 0.0))
+
+    def _can_judge(self, token: Token) -> bool:
+        """Not a shifter's cue, nor part of a name such as Best Western."""
+        if token.pos_ not in _OPEN_CLASSES or token.i in self._cue_tokens or is_heading(token):
+            return False
+        if not token.is_title or token.is_sent_start or not token.nbor(-1).is_alpha:
+            return True
+        return token.pos_ != "PROPN" and not (token.head.is_title and token.head.i == token.i + 1)
+
+    @cached_property
+    def _cue_tokens(self) -> set[int]:
+        return {token.i for shifter in self.shifting.shifters for token in shifter.cue}
+
+    def _finished(self, evidence: Evidence) -> Evidence:
+        span = evidence.span
+        word = span.root
+        evidence = evidence.shifted(self.shifting.on(word, within=span), word)
+        if _is_emphasised(span):
+            return evidence._replace(
+                score=evidence.score * EMPHASIS, rules=(*evidence.rules, "emphasis")
+            )
+        return evidence
+
+
+def _for_aspect(scores: dict[str, float], about: Token | None) -> float | None:
+    keys = [*(names(about) if about is not None else ()), ANY]
+    return next((scores[key] for key in keys if key in scores), None)
+
+
+def _is_emphasised(span: Span) -> bool:
+    """By capitals among lower case, by stretching, or by an exclamation mark."""
+    around = span.doc[max(span.start - 2, 0) : span.end + 2]
+    word = span[0]
+    return (
+        (word.is_upper and len(word) > 2 and any(token.is_lower for token in around))
+        or bool(_STRETCHED.search(word.lower_))
+        or any(token.text == "!" and token.i >= span.end for token in around)
+    )
+
+
+@cache
+def _listed_phrases() -> PhraseTable[tuple[float, str]]:
+    readings, moods = read_groups("readings"), read_groups("emoji")
+    idioms = [
+        (phrase, (float(score), "idiom"))
+        for score, phrases in read_groups("idioms").items()
+        for phrase in phrases
+    ]
+    emoji = [
+        (symbol, (float(score), "emoji"))
+        for score, words in moods.items()
+        for word in words
+        for symbol in readings[word]
+    ]
+    return PhraseTable(idioms + emoji)

@@ -1,0 +1,92 @@
+"""Opinion lexicons: the learned one that ships, and users' own files."""
+
+import csv
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+ANY = ""
+_LABELS = {
+    "positive": 0.7,
+    "pos": 0.7,
+    "+": 0.7,
+    "negative": -0.7,
+    "neg": -0.7,
+    "-": -0.7,
+    "neutral": 0.0,
+}
+_COLUMNS = {
+    "word": ("word", "phrase", "term", "expression"),
+    "score": ("score", "polarity", "sentiment"),
+    "aspect": ("aspect",),
+}
+
+
+class LearnedLexicon(TypedDict):
+    """Scores by lemma, then by part of speech or by aspect. `ANY` stands for all the others."""
+
+    words: dict[str, dict[str, float]]
+    by_aspect: dict[str, dict[str, float]]
+
+
+class Entry(NamedTuple):
+    phrase: str
+    score: float
+    aspect: str = ANY
+
+
+def parse_score(value: str | float) -> float:
+    text = str(value).strip().lower().replace("−", "-")
+    try:
+        score = _LABELS[text] if text in _LABELS else float(text.replace(",", "."))
+    except ValueError:
+        score = math.nan
+    if not -1 <= score <= 1:
+        raise ValueError(
+            f"a score is from -1 to 1, or positive, negative or neutral, not {value!r}"
+        )
+    return score
+
+
+def read_entries(path: Path, score: str | float | None = None) -> list[Entry]:
+    """A CSV file with the columns word, score and optionally aspect; or, given a `score`, a list
+    with one word or phrase on each line."""
+    try:
+        lines = path.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise ValueError(f"{path}, line {line} is not UTF-8. Save the file as UTF-8.") from None
+    numbered = [
+        (number, line.strip(" "))
+        for number, line in enumerate(lines, start=1)
+        if line.strip(" \t,;") and not line.startswith(("#", "; ", ";;"))
+    ]
+    if score is not None:
+        return [Entry(line.strip(), parse_score(score)) for _, line in numbered]
+    return list(_table_entries(path, numbered))
+
+
+def _table_entries(path: Path, lines: list[tuple[int, str]]) -> Iterator[Entry]:
+    separator = max(",;\t", key=lines[0][1].count) if lines else ","
+    columns = {"word": 0, "score": 1}
+    width = len(columns)
+    for index, (number, line) in enumerate(lines):
+        try:
+            reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            cells = [cell.strip() for cell in next(reader)]
+            named = {
+                r: i for i, c in enumerate(cells) for r in _COLUMNS if c.lower() in _COLUMNS[r]
+            }
+            if index == 0 and {"word", "score"} <= set(named):
+                columns, width = named, len(cells)
+                continue
+            row = {role: (cells + [""] * width)[i] for role, i in columns.items()}
+            if not (row["word"] and row["score"]) or any(cells[width:]):
+                raise ValueError(
+                    "expected a word and a score, under the header word,score or "
+                    "aspect,word,score. For a plain word list, pass score="
+                )
+            yield Entry(row["word"], parse_score(row["score"]), row.get("aspect", ANY))
+        except (ValueError, csv.Error) as error:
+            raise ValueError(f"{path}, line {number}: {error}.") from None
