@@ -9,8 +9,8 @@ from .annotations import (
     Shifter,
     register_extensions,
 )
-from .report.highlighting import render
 from .loading import add_pipes, load, use_preset
+from .report.highlighting import render
 
 register_extensions()
 

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import pickle
+import shutil
 from importlib.metadata import distribution
 
 import pytest
@@ -9,6 +10,9 @@ import spacy
 from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 from support import plain, run_python
+
+import spacy_opinion
+from spacy_opinion.loading import PRESETS
 
 ENTRY_POINTS = distribution("spacy_opinion").entry_points
 FACTORIES = [point.name for point in ENTRY_POINTS.select(group="spacy_factories")]
@@ -24,8 +28,13 @@ REVIEWS = [
 ]
 
 
+def preset_of(factory):
+    return "classic" if factory in PRESETS["classic"] else "neural"
+
+
 def records(text, origin=0):
-    return plain([text._.opinions, text._.aspects, text._.comparisons, text._.intents], origin)
+    layers = ("opinions", "aspects", "shifters", "comparisons", "intents")
+    return plain([text._.get(layer) for layer in layers], origin)
 
 
 def snapshot(doc):
@@ -57,7 +66,7 @@ def factory(request):
 @pytest.fixture(scope="module")
 def pipeline(factory):
     """The shipped pipeline with this factory's component swapped for one added by name alone."""
-    nlp = spacy.load("spacy_opinion")
+    nlp = spacy_opinion.load(preset=preset_of(factory))
     name = next(n for n in nlp.component_names if nlp.get_pipe_meta(n).factory == factory)
     nlp.replace_pipe(name, factory)
     return nlp
@@ -75,8 +84,8 @@ def docs(pipeline):
     return list(pipeline.pipe(inputs(pipeline)))
 
 
-def test_added_by_name_it_has_the_shipped_weights(nlp, expected):
-    assert run(nlp) == expected
+def test_added_by_name_it_has_the_shipped_weights(factory, nlp, classic, expected):
+    assert run({"neural": nlp, "classic": classic}[preset_of(factory)]) == expected
 
 
 @pytest.mark.parametrize("batch_size", [2, 100])
@@ -142,11 +151,13 @@ def test_bytes(pipeline, expected):
     assert run(fresh.from_bytes(pipeline.to_bytes())) == expected
 
 
-def test_saved_and_packaged(pipeline, expected, tmp_path, monkeypatch):
+def test_saved_and_packaged(pipeline, expected, tmp_path):
     pipeline.to_disk(tmp_path / "saved")
     assert run(spacy.load(tmp_path / "saved")) == expected
     package(tmp_path / "saved", tmp_path, name="packed", version="1.0.0", create_sdist=False)
-    module = spacy.util.import_file("en_packed", tmp_path / "en_packed-1.0.0/en_packed/__init__.py")
+    project = tmp_path / "en_packed-1.0.0"
+    shutil.copy(project / "meta.json", project / "en_packed")  # As its setup.py does.
+    module = spacy.util.import_file("en_packed", project / "en_packed/__init__.py")
     assert run(module.load()) == expected
 
 

@@ -17,24 +17,34 @@ def test_each_aspect_gets_its_own_polarity(nlp, style):
     assert [o.expression.text.lower() for o in doc._.opinions] == ["comfortable", "dirty", "loved"]
 
 
-def test_metadata_completes_the_quintuple(nlp):
-    doc = nlp.make_doc("The hinge is flimsy.")
+def test_metadata_completes_the_quintuple(either_preset):
+    doc = either_preset.make_doc("The hinge is flimsy.")
     doc._.review = {"author": "kim", "date": "2024-03-15", "entity": "Slate 13"}
-    (opinion,) = nlp(doc)._.opinions
+    (opinion,) = either_preset(doc)._.opinions
     assert opinion.quintuple == ("Slate 13", "hinge", NEGATIVE, "kim", datetime.date(2024, 3, 15))
     assert (opinion.kind, opinion.group) == ("direct", "hinge")
     assert -1 <= opinion.score < 0 < opinion.confidence <= 1
-    assert nlp(doc.text)._.opinions[0].quintuple == (None, "hinge", NEGATIVE, "AUTHOR", None)
+    assert either_preset(doc.text)._.opinions[0].quintuple == (
+        None,
+        "hinge",
+        NEGATIVE,
+        "AUTHOR",
+        None,
+    )
 
 
-def test_reviews_keep_their_authors_when_run_as_one_doc(nlp):
-    docs = [nlp.make_doc("The hinge is flimsy.") for _ in range(3)]
+def test_reviews_keep_their_authors_when_run_as_one_doc(either_preset):
+    docs = [either_preset.make_doc("The hinge is flimsy.") for _ in range(3)]
     docs[0]._.review, docs[2]._.review = {"author": "kim"}, {"author": "lee"}
-    assert [o.holder for o in nlp(Doc.from_docs(docs))._.opinions] == ["kim", "AUTHOR", "lee"]
+    assert [o.holder for o in either_preset(Doc.from_docs(docs))._.opinions] == [
+        "kim",
+        "AUTHOR",
+        "lee",
+    ]
 
 
-def test_implicit_target(nlp):
-    (opinion,) = nlp("Absolutely fantastic!")._.opinions
+def test_implicit_target(either_preset):
+    (opinion,) = either_preset("Absolutely fantastic!")._.opinions
     assert (opinion.target, opinion.aspect, opinion.sentiment) == (None, "GENERAL", POSITIVE)
 
 
@@ -44,30 +54,34 @@ def test_implied_opinion(nlp):
 
 
 @pytest.mark.parametrize("text", ["", " ", "\n\t \n", "I bought it in March for my brother."])
-def test_no_opinions(nlp, text):
-    doc = nlp(text)
+def test_no_opinions(either_preset, text):
+    doc = either_preset(text)
     assert doc._.opinions == []
     assert doc._.sentiment.subjectivity < 0.5
 
 
-def test_given_targets_get_exactly_one_opinion_each(nlp):
-    doc = nlp.make_doc(
+def test_given_targets_get_exactly_one_opinion_each(either_preset):
+    doc = either_preset.make_doc(
         "The pasta was fresh and tasty, the wine was awful and we sat by the window."
     )
     doc.spans["given_targets"] = [doc[1:2], doc[8:9], doc[16:17], doc[1:2]]
-    assert verdicts(nlp(doc)) == [("pasta", POSITIVE), ("wine", NEGATIVE), ("window", "neutral")]
+    assert verdicts(either_preset(doc)) == [
+        ("pasta", POSITIVE),
+        ("wine", NEGATIVE),
+        ("window", "neutral"),
+    ]
 
 
-def test_given_targets_may_overlap_and_outlast_retokenising(nlp):
-    doc = nlp.make_doc("Well now, the battery life is awful.")
+def test_given_targets_may_overlap_and_outlast_retokenising(either_preset):
+    doc = either_preset.make_doc("Well now, the battery life is awful.")
     doc.spans["given_targets"] = [doc[4:5], doc[4:6]]
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:2])
-    assert [o.target.text for o in nlp(doc)._.opinions] == ["battery", "battery life"]
+    assert [o.target.text for o in either_preset(doc)._.opinions] == ["battery", "battery life"]
 
 
-def test_sentences_have_their_own_sentiment_and_opinions(nlp):
-    doc = nlp("The pizza was wonderful. The waiter was horribly rude.")
+def test_sentences_have_their_own_sentiment_and_opinions(either_preset):
+    doc = either_preset("The pizza was wonderful. The waiter was horribly rude.")
     first, second = doc.sents
     assert (first._.sentiment.label, second._.sentiment.label) == (POSITIVE, NEGATIVE)
     assert second[1:3]._.sentiment == second._.sentiment
@@ -94,9 +108,9 @@ def test_unjudged_aspects_and_the_span_group():
     ],
     ids=["long text", "long sentence", "emoji flood", "long token"],
 )
-def test_awkward_text_is_read_to_the_end(nlp, before):
+def test_awkward_text_is_read_to_the_end(either_preset, before):
     text = before + "The mattress was awful."
-    doc = nlp(text)
+    doc = either_preset(text)
     assert doc.text == text
     last = doc._.opinions[-1]
     assert (last.target.start_char, last.sentiment) == (text.index("mattress"), NEGATIVE)

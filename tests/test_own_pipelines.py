@@ -8,10 +8,11 @@ TEXT = "The batteries are great but the trackpad is awful."
 WANTED = [("battery", "positive"), ("trackpad", "negative")]
 
 
-def test_add_pipes_overwrites_nothing(core_nlp, tmp_path):
+@pytest.mark.parametrize("preset", ["neural", "classic"])
+def test_add_pipes_overwrites_nothing(core_nlp, preset, tmp_path):
     before = core_nlp(TEXT)
-    spacy_opinion.add_pipes(core_nlp)
-    spacy_opinion.add_pipes(core_nlp)
+    spacy_opinion.add_pipes(core_nlp, preset=preset)
+    spacy_opinion.add_pipes(core_nlp, preset=preset)
     core_nlp.to_disk(tmp_path)
     for nlp in (core_nlp, spacy.load(tmp_path)):
         after = nlp(TEXT)
@@ -64,5 +65,5 @@ def test_other_languages_and_presets_are_refused():
 
 def test_retokenising_between_encoder_and_extractor():
     nlp = spacy.load("spacy_opinion")
-    nlp.add_pipe("merge_noun_chunks", before="opinion_extractor")
+    nlp.add_pipe("merge_noun_chunks", before="shifter_scope")
     assert nlp("The staff were rude.")._.sentiment.label == "negative"

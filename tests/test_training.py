@@ -41,8 +41,13 @@ def test_the_finetune_workflow_learns_the_users_jargon(nlp, tmp_path):
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     run_python("-m", "spacy", "project", "run", "finetune", tmp_path, "--vars.labels", SAMPLE)
     tuned = spacy.load(tmp_path / "training/finetuned")
-    jargon = "The microfoam is painty."
-    assert verdicts(tuned(jargon)) == [("microfoam", "positive")] != verdicts(nlp(jargon))
+    gold = [annotate(nlp.make_doc(item.text), item) for item in read_labelled(SAMPLE)]
+    before, after = (
+        pipeline.evaluate([reader.make_example(pipeline, doc) for doc in gold])["triplet_f"]
+        for pipeline in (nlp, tuned)
+    )
+    assert before < 0.9 < after
+    assert tuned.component_names == nlp.component_names
     assert verdicts(tuned("The staff were rude.")) == [("staff", "negative")]
 
 
@@ -95,10 +100,10 @@ def test_a_new_extractor_and_a_new_head_learn_on_the_shipped_encoder(tmp_path):
     nlp.add_pipe("opinion_extractor")
     model = {
         "@architectures": "spacy.TextCatCNN.v2",
-        "exclusive_classes": True,
+        "exclusive_classes": False,
         "tok2vec": listener,
     }
-    nlp.add_pipe("textcat", config={"model": model})
+    nlp.add_pipe("textcat_multilabel", config={"model": model})
     save([annotate(nlp.make_doc(i.text), i) for i in read_labelled(SAMPLE)], tmp_path / "a.spacy")
     opinions = list(reader.corpus(tmp_path / "a.spacy")(nlp))
     topics = [
@@ -106,10 +111,10 @@ def test_a_new_extractor_and_a_new_head_learn_on_the_shipped_encoder(tmp_path):
         for text, wet in (("Take an umbrella.", 1), ("Wear a hat.", 0))
     ]
     optimizer = nlp.initialize(lambda: opinions + topics)
-    for _ in range(100):
+    for _ in range(80):
         nlp.update(opinions + topics, sgd=optimizer)
     assert nlp.evaluate(opinions)["triplet_f"] == 1
-    assert nlp("Take an umbrella.").cats["rain"] > 0.8
+    assert nlp("Take an umbrella.").cats["rain"] > 0.5 > nlp("Wear a hat.").cats["rain"]
 
 
 def test_the_reader_passes_on_the_pipelines_inputs(nlp, tmp_path):

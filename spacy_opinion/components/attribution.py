@@ -10,7 +10,6 @@ from spacy.tokens import Doc, Span
 from ..annotations import AUTHOR, GENERAL, GIVEN_TARGETS, Opinion, layers
 from ..annotations.review import Review
 
-
 # Docs whose opinions `opinion_extractor` has just written, which `lexicon_scorer` only amends.
 freshly_extracted: WeakSet[Doc] = WeakSet()
 

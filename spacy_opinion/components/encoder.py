@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from spacy.language import Language
@@ -58,7 +59,7 @@ class OpinionEncoder(ShippedWeights, Tok2Vec):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         self.ensure_weights()
-        self.model.initialize()
+        self.model.initialize(X=[example.predicted for example in islice(get_examples(), 100)])
 
     def update(
         self,

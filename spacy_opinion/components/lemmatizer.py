@@ -7,13 +7,10 @@ tables that would have to be downloaded.
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import srsly
 from spacy.attrs import LEMMA, ORTH, TAG
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example

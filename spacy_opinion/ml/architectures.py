@@ -9,6 +9,7 @@ from thinc.api import Dropout, Model, chain, list2array
 from thinc.types import Floats2d
 
 from . import heads, onnx_encoder
+from .blas import use_numpy_blas
 from .listener import EncoderListener
 
 
@@ -25,14 +26,20 @@ def int8_encoder(width: int) -> Model[list[Doc], list[Floats2d]]:
 
 
 def trainable_encoder(
-    name: str, layers: int | None = None, rate_factor: float = 0.15, bfloat16: bool = True
+    name: str,
+    layers: int | None = None,
+    feed_forward: int | None = None,
+    rate_factor: float = 0.15,
+    bfloat16: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
-    """The first `layers` of the pretrained model `name`, learning at `rate_factor` times the
-    heads' rate. `bfloat16` applies in training, on hardware that has it."""
+    """The first `layers` of the pretrained model `name`, narrowed to `feed_forward` units and
+    learning at `rate_factor` times the heads' rate.
+
+    `bfloat16` applies in training, on hardware that has it."""
     require_train_extra()
     from . import torch_encoder
 
-    return torch_encoder.build(name, layers, rate_factor, bfloat16)
+    return torch_encoder.build(name, layers, feed_forward, rate_factor, bfloat16)
 
 
 def listener(width: int, grad_factor: float = 1.0) -> Model[list[Doc], list[Floats2d]]:
@@ -58,7 +65,9 @@ def extractor(
     }
     layers = [layer for layer in refs.values() if layer is not None]
     refs["tok2vec"] = tok2vec
-    return Model("opinion-extractor", _vectors, init=heads.init_layers, layers=layers, refs=refs)
+    model = Model("opinion-extractor", _vectors, init=heads.init_layers, layers=layers, refs=refs)
+    use_numpy_blas(model)
+    return model
 
 
 def _vectors(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:

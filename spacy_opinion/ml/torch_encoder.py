@@ -18,6 +18,7 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from ..english import read_groups
 from .pieces import PIECE_TYPES, WINDOW_PIECES, PieceTokenizer, Window
+from .pruning import narrow_feed_forward
 
 LAYER_RATE_DECAY = 0.9
 
@@ -82,13 +83,15 @@ class EncoderShim(HFShim):
         return self
 
 
-def build(name: str, layers: int | None, rate_factor: float, bfloat16: bool) -> Model:
+def build(
+    name: str, layers: int | None, feed_forward: int | None, rate_factor: float, bfloat16: bool
+) -> Model:
     return Model(
         "torch-opinion-encoder",
         _forward,
         init=_init,
         dims={"nO": None},
-        attrs={"name": name, "layers": layers, "bfloat16": bfloat16},
+        attrs={"name": name, "layers": layers, "feed_forward": feed_forward, "bfloat16": bfloat16},
         shims=[EncoderShim(rate_factor)],
     )
 
@@ -135,6 +138,8 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
         tokenizer.unk_token_id,
     )
     set_weights(model, config, weights, pieces)
+    if (width := model.attrs["feed_forward"]) and width < config["intermediate_size"]:
+        narrow_feed_forward(shim_of(model)._model, width, lambda: model.predict(X))
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

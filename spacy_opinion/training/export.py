@@ -13,6 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config, Model
 
 from ..files import atomic_path
+from ..loading import add_pipes, use_preset
 from ..ml import onnx_encoder
 from ..ml.architectures import require_train_extra
 
@@ -45,6 +46,14 @@ def to_trainable(nlp: Language) -> Language:
     model = _encoder_model(restored, "TrainableEncoder")
     torch_encoder.set_weights(model, *onnx_graph.from_onnx(shim.graph), shim.pieces)
     return restored
+
+
+def add_rule_components(nlp: Language, trained: Path) -> None:
+    """Make a freshly trained pipeline whole: both presets, with the neural one enabled."""
+    add_pipes(nlp, "classic")
+    for name in ("aspect_crf", "double_propagation", "lexicon_scorer"):
+        nlp.get_pipe(name).from_disk(trained / name)  # type: ignore[attr-defined]
+    use_preset(nlp, "neural")
 
 
 def copy_state(source: Any, target: Any) -> None:

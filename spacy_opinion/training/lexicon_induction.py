@@ -60,8 +60,8 @@ def induce(
         seen = words[lemma].values()
         # Taggers err on fragments, so a word that always judges does so under any tag.
         words[lemma][ANY] = min(seen, key=abs) if seen else round(score * 0.8, 2)
-    for scores in words.values():
-        if ANY not in scores and "ADJ" in scores:
+    for lemma, scores in words.items():
+        if ANY not in scores and len(votes.get((lemma, "ADJ"), ())) > 2:
             scores[ANY] = min(scores.values(), key=abs)
     by_aspect: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for (word, aspect), signs in aspect_votes.items():
@@ -88,7 +88,7 @@ def _score(
     ]
     present = [(value, weight) for value, weight in signals if value is not None]
     polarity = sum(v * w for v, w in present) / (sum(w for _, w in present) + (prior is None))
-    is_likely = prior is not None or (pos == "ADJ" and abs(leaning or 0) > 0.4)
+    is_likely = prior is not None or (pos == "ADJ" and abs(leaning or 0) > 0.4 and bool(votes))
     rate = (len(votes) + _PRIOR_USES * _EXPECTED_RATE[pos] * is_likely) / (uses + _PRIOR_USES)
     rate *= _SURENESS[pos] if prior is None else 1
     score = polarity * min(rate / _FULL_RATE, 1) ** 0.5

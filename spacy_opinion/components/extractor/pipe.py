@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...annotations import POLARITIES, Sentiment, layers
+from ...ml.blas import one_thread
 from ..attribution import Attribution, freshly_extracted
 from ..shifters import NEGATED_NEGATIVE, Shifting
 from ..shipped import FORMAT_VERSION, ShippedWeights
@@ -56,7 +57,8 @@ class OpinionExtractor(ShippedWeights):
     def predict(self, docs: Iterable[Doc]) -> list[Scores | None]:
         """None for a Doc with nothing but whitespace."""
         self.ensure_weights()
-        return [self._predict_one(doc) for doc in docs]
+        with one_thread():
+            return [self._predict_one(doc) for doc in docs]
 
     def _predict_one(self, doc: Doc) -> Scores | None:
         if all(token.is_space for token in doc):

@@ -7,6 +7,7 @@ from spacy.tokens import Span, Token
 from ..shifters import NEGATED_NEGATIVE, Shift
 
 _NEGATED_SUPERLATIVE = 0.3
+USER_LEXICON = "user lexicon"
 EXCESS = -0.6
 SUFFICIENCY = 0.4
 

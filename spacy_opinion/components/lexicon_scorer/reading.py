@@ -10,10 +10,11 @@ from ...annotations import layers
 from ...english import read_groups
 from ...english.phrases import PhraseTable
 from ...learning.lexicon import ANY, LearnedLexicon
-from ..shifters import Shifting
-from .evidence import Evidence
-from .rules import Rules
-from .syntax import is_heading, judged, names
+from ..shifters import NEGATED_NEGATIVE, Shifting
+from ..shifters.scopes import SUBJECTS
+from .evidence import USER_LEXICON, Evidence
+from .rules import QUANTITY_RULES, Rules
+from .syntax import is_a, is_heading, judged, names
 
 EMPHASIS = 1.2
 PROPAGATED_STRENGTH = 0.25
@@ -25,7 +26,8 @@ Scores = dict[str, dict[str, float]]  # By phrase, then by aspect.
 
 
 class Reader:
-    def __init__(self, doc: Doc, shifting: Shifting) -> None:
+    def __init__(self, doc: Doc, shifting: Shifting, lexicon: LearnedLexicon) -> None:
+        self._lexicon = lexicon
         self.doc = doc
         self.shifting = shifting
         self._read: set[int] = set()
@@ -33,18 +35,20 @@ class Reader:
     def user_entries(self, entries: PhraseTable[dict[str, float]]) -> list[Evidence]:
         return self._unread(self._from_user(entries))
 
-    def everything_else(self, lexicon: LearnedLexicon) -> list[Evidence]:
-        self._lexicon = lexicon
+    def rules_of_quantity(self) -> list[Evidence]:
+        """Only where the parse shows what is judged."""
+        found = Rules(self.shifting, self._polarity).find(self.doc, QUANTITY_RULES)
+        return self._unread(
+            piece for piece in found if piece.about is not None and piece.about.i not in piece.reads
+        )
+
+    def everything_else(self) -> list[Evidence]:
         rules = Rules(self.shifting, self._polarity)
         sources = self._idioms(), rules.find(self.doc), self._words(), self._shifted_words()
         found = [evidence for source in sources for evidence in self._unread(source)]
         # In "the fan is quiet" and "the quality is high", the noun is judged and does not judge.
         judged_nouns = {p.about.i for p in found if p.about is not None and p.about not in p.span}
-        return [
-            piece
-            for piece in found
-            if not (piece.span.start in judged_nouns and piece.score > 0 and len(piece.span) == 1)
-        ]
+        return [p for p in found if not (p.span.start in judged_nouns and _is_only_named(p))]
 
     def _unread(self, found: Iterable[Evidence]) -> list[Evidence]:
         """Each token counts once, for the first source that explains it."""
@@ -62,7 +66,7 @@ class Reader:
             about = judged(span.root)
             score = _for_aspect(by_aspect, about)
             if score is not None:
-                evidence = Evidence(span, score, about, ("user lexicon",))
+                evidence = Evidence(span, score, about, (USER_LEXICON,))
                 yield self._finished(evidence) if score else evidence
 
     def _idioms(self) -> Iterator[Evidence]:
@@ -83,7 +87,12 @@ class Reader:
             about = judged(token)
             score = _for_aspect(by_aspect.get(lemma, {}), about)
             rule = "aspect lexicon" if score else "lexicon"
-            if score := score or self._polarity(token):
+            score = score or self._polarity(token)
+            if token.pos_ == "NOUN" and token.i and is_a(token.nbor(-1), "scarce"):
+                score, rule = -score * NEGATED_NEGATIVE, "decrease of an item"
+            if score and not (
+                token.dep_ == "amod" and is_a(token, "scarce") and self._polarity(token.head)
+            ):
                 yield self._finished(
                     Evidence(self.doc[token.i : token.i + 1], score, about, (rule,))
                 )
@@ -167,6 +176,11 @@ class Reader:
                 score=evidence.score * EMPHASIS, rules=(*evidence.rules, "emphasis")
             )
         return evidence
+
+
+def _is_only_named(noun: Evidence) -> bool:
+    """Whereas "terrible problems" are problems still."""
+    return len(noun.span) == 1 and (noun.score > 0 or noun.span[0].dep_ in SUBJECTS)
 
 
 def _for_aspect(scores: dict[str, float], about: Token | None) -> float | None:

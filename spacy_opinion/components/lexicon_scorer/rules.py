@@ -13,6 +13,16 @@ from .syntax import NOUNS, child, direct_object, is_a, judged, names, quantity, 
 
 STRENGTH = 0.6
 _SCALES = ("amount", "heat", "volume")
+QUANTITY_RULES = (
+    "amount up",
+    "amount down",
+    "consume",
+    "squander",
+    "spare",
+    "produce",
+    "increase",
+    "decrease",
+)
 
 
 class Rules:
@@ -22,8 +32,8 @@ class Rules:
         self.shifting = shifting
         self.polarity = polarity
 
-    def find(self, doc: Doc) -> Iterator[Evidence]:
-        for start, end, labels in _triggers().find(doc):
+    def find(self, doc: Doc, only: tuple[str, ...] | None = None) -> Iterator[Evidence]:
+        for start, end, labels in _triggers(only or tuple(_RULES)).find(doc):
             for label in labels:
                 if found := _RULES[label](self, doc[start:end], label):
                     yield found
@@ -138,6 +148,14 @@ class Rules:
         pace = tuple(word.i for word in verb.rights if is_a(word, "pace"))
         return found and found._replace(reads=pace)
 
+    def advice(self, words: Span, label: str) -> Evidence | None:
+        verb = words[0]
+        choice = child(words[-1], "pobj", "dobj")
+        is_command = verb.dep_ == "ROOT" and verb.tag_ in ("VB", "VBP") and subject(verb) is None
+        if choice is None or not is_command or child(verb, "advcl") is None:
+            return None
+        return self._evidence(words, verb, 1, choice, "advice", implied=False)
+
     def _value(self, item: Token) -> int:
         if is_a(item, "ailment") or is_a(item, "waste"):
             return -1
@@ -180,15 +198,16 @@ _RULES: dict[str, Callable[[Rules, Span, str], Evidence | None]] = {
     **dict.fromkeys(("consume", "squander", "spare", "produce"), Rules.resources),
     **dict.fromkeys(("increase", "decrease"), Rules.change),
     **dict.fromkeys(("inside", "outside"), Rules.desired_range),
+    "advice": Rules.advice,
     **dict.fromkeys(("failure", "function"), Rules.failure),
     **dict.fromkeys(("amount wanted", "amount unwanted"), Rules.quantity_of_item),
 }
 
 
 @cache
-def _triggers() -> PhraseTable[list[str]]:
+def _triggers(rules: tuple[str, ...]) -> PhraseTable[list[str]]:
     labels: dict[str, list[str]] = {}
-    for label in _RULES:
+    for label in rules:
         for phrase in read_groups("opinion_rules")[label]:
             labels.setdefault(phrase, []).append(label)
     return PhraseTable(labels.items())

@@ -63,11 +63,7 @@ class SentenceScorer:
             is_alone = piece.span.start not in used and (
                 piece.about is None or piece.about.i not in judged
             )
-            if (
-                is_alone
-                and _stands_alone(piece)
-                and not self._echoes(piece, verdicts)
-            ):
+            if is_alone and _stands_alone(piece) and not self._echoes(piece, verdicts):
                 verdicts.append(Verdict(None, piece.score, piece))
         return verdicts
 
@@ -80,9 +76,7 @@ class SentenceScorer:
 
     def _unlisted_targets(self, taken: set[int]) -> Iterator[Span]:
         """Nouns that the taggers missed but that something is plainly said of."""
-        nouns = [
-            p.about for p in self.evidence if p.about is not None and _stands_alone(p)
-        ]
+        nouns = [p.about for p in self.evidence if p.about is not None and _stands_alone(p)]
         nouns += [
             before
             for piece in self.evidence
@@ -90,10 +84,12 @@ class SentenceScorer:
             for before in [piece.span[0].nbor(-1)]
         ]
         nouns += [noun for shifter in self.shifters if (noun := _excepted(shifter)) is not None]
+        nouns += [other for noun in nouns for other in noun.rights if other.dep_ == "conj"]
         nouns += self._listed_under_headings()
         for noun in nouns:
             if (
                 noun.pos_ in NOUNS
+                and not is_heading(noun)
                 and noun.i not in taken
                 and self.sentence.start <= noun.i < self.sentence.end
             ):
@@ -136,11 +132,14 @@ class SentenceScorer:
                 yield piece.score / distance * (_TIED_ELSEWHERE if elsewhere else 1), piece, False
 
     def _judge(self, target: Span) -> Iterator[Verdict]:
-        """One verdict for each segment that speaks of it: "cheap but flimsy" gives two."""
-        by_segment = defaultdict(list)
-        for weight, piece, _ in self._weighed(target):
-            by_segment[self._segment(piece.span.start)].append((weight, piece))
-        verdicts = [_summed(target, weights) for weights in by_segment.values()]
+        """Two verdicts where it is plainly both praised and blamed: "pretty but flimsy"."""
+        weighed = list(self._weighed(target))
+        is_mixed = len({weight > 0 for weight, _, is_tied in weighed if is_tied}) > 1
+        groups = defaultdict(list)
+        for weight, piece, is_tied in weighed:
+            if is_tied or not is_mixed:
+                groups[is_mixed and weight > 0].append((weight, piece))
+        verdicts = [_summed(target, weights) for weights in groups.values()]
         found = [verdict for verdict in verdicts if abs(verdict.score) >= MIN_ASPECT_SCORE]
         yield from found or filter(None, [self._inferred(target)])
 

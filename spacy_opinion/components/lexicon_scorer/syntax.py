@@ -20,6 +20,8 @@ def names(noun: Token) -> list[str]:
     """What a list might call this noun, most specific first."""
     lemma = (noun.lemma_ or noun.text).lower()
     before = [noun.nbor(-1).lower_] if noun.i and noun.nbor(-1).head == noun else []
+    if before and noun.nbor(-1).dep_ == "compound":
+        before.append("*")
     return [*(f"{word} {lemma}" for word in before), lemma, noun.lower_]
 
 
@@ -72,7 +74,14 @@ def quantity(noun: Token) -> int:
 
 
 def judged(word: Token) -> Token | None:
-    """The noun or pronoun that an opinion word is about."""
+    """The noun or pronoun that an opinion word is about: "waiters" in "none of the waiters"."""
+    found = _judged(word)
+    if found is not None and is_a(found, "partitive"):
+        return _prepositional_object(found, ("of", "about", "in")) or found
+    return found
+
+
+def _judged(word: Token) -> Token | None:
     for _ in range(_MAX_STEPS):
         if word.dep_ in ("amod", "compound", "nmod", "acl") and word.head.pos_ in (
             *NOUNS,
@@ -80,7 +89,11 @@ def judged(word: Token) -> Token | None:
             "NUM",
         ):
             return word.head
-        if word.dep_ == "conj" and word.pos_ in NOUNS and (thing := child(word, "compound")) is not None:
+        if (
+            word.dep_ == "conj"
+            and word.pos_ in NOUNS
+            and (thing := child(word, "compound")) is not None
+        ):
             return thing
         if (found := _argument(word)) is not None:
             return found
@@ -88,7 +101,11 @@ def judged(word: Token) -> Token | None:
             return child(word.head, "attr")
         if word.dep_ == "oprd" and (thing := child(word.head, "dobj")) is not None:
             return thing
-        if word.dep_ in ("ROOT", "conj") and word.pos_ != "VERB" and (thing := _beside(word)) is not None:
+        if (
+            word.dep_ in ("ROOT", "conj")
+            and word.pos_ != "VERB"
+            and (thing := _beside(word)) is not None
+        ):
             return thing
         if word.head == word or word.dep_ in ("ccomp", "parataxis", "appos", "dep"):
             break
@@ -109,15 +126,16 @@ def _argument(predicate: Token) -> Token | None:
     about = _prepositional_object(predicate, tuple(word_class("opinion_rules", "about")))
     if predicate.pos_ in NOUNS and about is not None and about.head.lower_ in ("with", "about"):
         return about
-    if holder is not None and not is_a(holder, "person"):
+    is_part = holder is not None and is_a(holder, "partitive") and predicate.pos_ != "VERB"
+    if holder is not None and (is_part or not is_a(holder, "person")):
         if own is not None and predicate.dep_ == "ccomp" and predicate.head.lemma_ == "make":
             return subject(predicate.head)
         return holder
     if predicate.pos_ in ("VERB", "AUX", "ADJ"):
-        thing = child(predicate, "dobj")
+        thing = child(child(predicate, "xcomp") or predicate, "dobj")
         if thing is not None and predicate.lemma_ != "have":
             return thing
-        return about if about is not None else None
+        return about
     return None
 
 

@@ -20,19 +20,27 @@ def is_in(token: Token, label: str) -> bool:
     return token.lower_ in words or token.lemma_ in words
 
 
+def is_a_person(token: Token) -> bool:
+    return (token.lemma_ or token.text).lower() in word_class("opinion_rules", "person")
+
+
 def is_comparative(token: Token) -> bool:
     return token.tag_ in ("JJR", "RBR") or any(is_in(word, "comparing") for word in token.lefts)
 
 
 def negation(cue: Span, kind: str) -> Found:
     """The rest of the negated clause or phrase; its start, if the cue comes last."""
+    if _is_rhetorical(cue):
+        return None
     governor = _governor(cue)
     scope = _rest_of_clause(cue, governor)
     if scope is None and cue.end < len(cue.doc) and cue.doc[cue.end].is_alpha:
         # A parse that leaves the cue nothing to negate is wrong, so go by the next word.
         following = cue.doc[cue.end]
         if not following.is_sent_start and following.pos_ != "CCONJ":
-            scope = _rest_of_clause(cue, following.head if following.head.i > cue.start else following)
+            scope = _rest_of_clause(
+                cue, following.head if following.head.i > cue.start else following
+            )
     if scope is None:
         sentence, after = cue[0].sent, cue.doc[cue.end : cue.end + 1]
         ends_sentence = cue.end + 1 >= sentence.end and not any(t.is_alpha for t in after)
@@ -44,6 +52,14 @@ def negation(cue: Span, kind: str) -> Found:
     return kind, scope
 
 
+def _is_rhetorical(cue: Span) -> bool:
+    """As in "isn't it lovely?"."""
+    before = cue.doc[max(cue.start - 1, 0) : cue.start]
+    if not (before and before[0].is_sent_start and before[0].pos_ == "AUX"):
+        return False
+    return cue[0].sent[-1].text.startswith("?")
+
+
 def _follows_clause(cue: Span) -> bool:
     """In "the lid is good but the base is not", what is negated is left unsaid."""
     return any(
@@ -52,7 +68,12 @@ def _follows_clause(cue: Span) -> bool:
 
 
 def _cannot_be_exceeded(cue: Span, governor: Token, scope: Span) -> bool:
-    """As in "couldn't be happier" and "can't praise it enough"."""
+    """As in "couldn't be happier", "can't praise it enough" and "never had better"."""
+    has_perfect = any(
+        token.lemma_ == "have" or token.lower_ in ("'ve", "’ve") for token in governor.lefts
+    )
+    if cue[0].lower_ == "never" and has_perfect and any(map(is_comparative, scope[:5])):
+        return True
     if not any(is_in(token, "ability") for token in cue.doc[max(cue.start - 1, 0) : cue.end]):
         return False
     if governor.lemma_ in ("be", "ask", "get") and any(map(is_comparative, scope[:5])):
@@ -80,6 +101,12 @@ def modal(cue: Span, kind: str) -> Found:
     if word.pos_ == "NOUN" and word.i != word.sent.start:
         return None
     scope = _rest_of_clause(cue, governor)
+    if (
+        word.lower_ == "should"
+        and word.is_sent_start
+        and any(w.dep_ in SUBJECTS for w in governor.children)
+    ):
+        kind = "condition"  # "Should it fail, ..."
     return (kind, scope) if scope else None
 
 
@@ -137,11 +164,7 @@ def wish(cue: Span, kind: str) -> Found:
     if word.pos_ == "NOUN" or any(child.dep_ == "neg" for child in governor.lefts):
         return None
     subjects = [child for child in governor.lefts if child.dep_ in SUBJECTS]
-    if (
-        word.pos_ == "VERB"
-        and governor.lemma_ == "need"
-        and not any("Person=1" in s.morph or "Person=2" in s.morph for s in subjects)
-    ):
+    if governor.lemma_ == "need" and not any(is_a_person(subject) for subject in subjects):
         return None
     scope = _rest_of_clause(cue, governor)
     return (kind, scope) if scope else None
@@ -186,7 +209,7 @@ def _governor(cue: Span) -> Token:
     has_complement = word.right_edge.i >= cue.end
     if not has_complement and word.dep_ not in (*SUBJECTS, "dobj", "attr", "pobj"):
         word = word.head
-        while word.dep_ in _MODIFIERS and word.right_edge.i < cue.end:
+        while word.dep_ in _MODIFIERS and (word.right_edge.i < cue.end or word.pos_ == "DET"):
             word = word.head
     return word.head if word.dep_ in SUBJECTS else word
 
