@@ -11,11 +11,11 @@ from typing import Any, Generic, TypeVar
 from spacy.tokens import Doc, Span
 
 from . import storage
-from .records import Comparison, Intent, Opinion, Sentiment
+from .records import Comparison, Intent, Opinion, Sentiment, Term
 from .review import Review, validate_review
 from .storage import Entry
 
-Record = TypeVar("Record", Opinion, Comparison, Intent)
+Record = TypeVar("Record", Opinion, Comparison, Intent, Term)
 
 
 class RecordLayer(Generic[Record]):
@@ -44,6 +44,8 @@ class RecordLayer(Generic[Record]):
 opinions = RecordLayer("opinions", Opinion)
 comparisons = RecordLayer("comparisons", Comparison)
 intents = RecordLayer("intents", Intent)
+crf_terms = RecordLayer("crf_terms", Term)
+propagated_terms = RecordLayer("propagated_terms", Term)
 
 
 def get_aspects(text: Doc | Span) -> list[Span]:

@@ -90,6 +90,19 @@ class Intent:
     aspect: str = GENERAL
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Term:
+    """An aspect term or opinion word that a tagger found, before anything is paired or scored.
+
+    `score` is the polarity that the tagger learned for an opinion word, if any.
+    """
+
+    span: Span
+    kind: Literal["aspect", "opinion_word"]
+    confidence: float = 1.0
+    score: float | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Sentiment:
     """The overall tone of a text: `score` from -1 to 1, `subjectivity` from 0 to 1."""
