@@ -19,8 +19,8 @@ vars:
 directories: ["assets", "metrics", "packages", "training"]
 
 workflows:
-  all: [convert, labels, train, export, evaluate, package]
-  build: [convert, labels, train, export]
+  all: [convert, labels, train, train-classic, export, evaluate, evaluate-classic, package]
+  build: [convert, labels, train, train-classic, export]
 
 commands:
   - name: convert
@@ -43,11 +43,18 @@ commands:
     deps: [configs/train.cfg, corpus/converted]
     outputs: [training/float/model-last]
 
+  - name: train-classic
+    help: "Train the CRF, double propagation and the lexicon. Needs the train extra."
+    script:
+      - 'python -m spacy_opinion.training train-classic corpus/converted training/classic --data "${vars.data}"'
+    deps: [corpus/converted/train]
+    outputs: [training/classic]
+
   - name: export
     help: "Quantise the trained pipeline to int8 and make it the shipped one."
     script:
-      - "python -m spacy_opinion.training export training/float/model-last spacy_opinion/pipeline --calibration corpus/converted/calibration.spacy"
-    deps: [training/float/model-last, corpus/converted/calibration.spacy]
+      - "python -m spacy_opinion.training export training/float/model-last spacy_opinion/pipeline --calibration corpus/converted/calibration.spacy --classic training/classic"
+    deps: [training/float/model-last, training/classic, corpus/converted/calibration.spacy]
     outputs: [spacy_opinion/pipeline]
 
   - name: restore
@@ -59,6 +66,11 @@ commands:
     help: "Score a pipeline on the public corpora."
     script:
       - 'python -m spacy_opinion.training evaluate "${vars.model}" metrics/${vars.split}.json --data "${vars.data}" --reviews "${vars.reviews}" --split ${vars.split} --gpu-id ${vars.gpu_id}'
+
+  - name: evaluate-classic
+    help: "Score the CRF on SemEval-2014 and double propagation on Hu and Liu's products."
+    script:
+      - 'python -m spacy_opinion.training evaluate-classic metrics/classic.json --data "${vars.data}"'
 
   - name: package
     help: "Build the wheel, with the shipped pipeline inside."
@@ -290,3 +302,22 @@ assets:
       - name: opinion_lexicon/negative-words.txt
         dest: lexicon-hu-liu/negative-words.txt
         sha256: f80f5cfe3a62e7e07768eca9435b9ba514dbd5fc0eecf181e80b16f8f4578b34
+  - dest: "${vars.data}/product_reviews_1.zip"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/product_reviews_1.zip"
+    extra: true
+    members:
+      - name: product_reviews_1/Apex_AD2600_Progressive_scan_DVD player.txt
+        dest: hu-liu-2004/Apex_AD2600_Progressive_scan_DVD player.txt
+        sha256: b04bc42222ca1fd8d76ca3d14ef3023fec5c6f815aa4869c4af0dfe4c7c42c22
+      - name: product_reviews_1/Canon_G3.txt
+        dest: hu-liu-2004/Canon_G3.txt
+        sha256: e9121d6ddd86d0e7e95832c98d2c3896741ae3ac108305e8cdf2bb535b2de55b
+      - name: product_reviews_1/Creative_Labs_Nomad_Jukebox_Zen_Xtra_40GB.txt
+        dest: hu-liu-2004/Creative_Labs_Nomad_Jukebox_Zen_Xtra_40GB.txt
+        sha256: 66efa4840a84a43d7fafb8b6ea6287cae16d5cfdc907879b2d9bb992f7092287
+      - name: product_reviews_1/Nikon_coolpix_4300.txt
+        dest: hu-liu-2004/Nikon_coolpix_4300.txt
+        sha256: f4d3b4ef214e0ec83dd6ae65ae6f0d3178b5a5d02c6ec7597447dae6efaab689
+      - name: product_reviews_1/Nokia_6610.txt
+        dest: hu-liu-2004/Nokia_6610.txt
+        sha256: 53a3cc94d5dd5b8f6080ed3cb59d254a82f026dca65426a510083c775c166b17

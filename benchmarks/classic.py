@@ -66,9 +66,7 @@ def negation_scopes(data):
             )
             for rows in (annotated, range(len(docs)))
         )
-        print(
-            f"{name:<36}F1 {some.fscore:.1%} where a scope is marked, {every.fscore:.1%} on all sentences"
-        )
+        print(f"{name:<36}F1 {some.fscore:.1%} where marked, {every.fscore:.1%} on all sentences")
 
 
 def given_targets(data):

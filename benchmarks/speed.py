@@ -52,6 +52,10 @@ def medians(rounds, *measures):
     return map(statistics.median, zip(*times, strict=True))
 
 
+def print_rates(name, ours, peer):
+    print(f"{name:<32}{ours:>8,.0f} against {peer:>6,.0f} words/s  x{ours / peer:.2f}")
+
+
 def throughput(name, texts, rounds, run, make_ours=lambda: spacy.load("spacy_opinion")):
     """Each round loads afresh, so that no cache has seen the texts."""
 
@@ -64,9 +68,7 @@ def throughput(name, texts, rounds, run, make_ours=lambda: spacy.load("spacy_opi
         rounds, lambda: measure(make_ours), lambda: measure(lambda: spacy.load(PEER))
     )
     words = sum(len(text.split()) for text in texts)
-    print(
-        f"{name:<32}{words / ours:>8,.0f} against {words / peer:>6,.0f} words/s  x{peer / ours:.2f}"
-    )
+    print_rates(name, words / ours, words / peer)
     return words / peer
 
 
@@ -86,9 +88,7 @@ def time_mine(texts, peer_rate):
         source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
         command = "from spacy_opinion.cli import main; main()", "mine", source, "-o", output
         rate = sum(len(text.split()) for text in texts) / seconds(lambda: python("-c", *command))
-    print(
-        f"{'mine, start-up included':<32}{rate:>8,.0f} against {peer_rate:>6,.0f} words/s  x{rate / peer_rate:.2f}"
-    )
+    print_rates("mine, start-up included", rate, peer_rate)
 
 
 def time_start_up(rounds):
@@ -101,9 +101,8 @@ def time_start_up(rounds):
     found, hidden = medians(
         5 * rounds, *(lambda h=h: float(python("-c", BLANK.format(hide=h))) for h in (False, True))
     )
-    print(
-        f"{'spacy.blank, with entry points':<32}{found:.3f} s against {hidden:.3f} s: {found / hidden - 1:+.1%}"
-    )
+    name = "spacy.blank, with entry points"
+    print(f"{name:<32}{found:.3f} s against {hidden:.3f} s: {found / hidden - 1:+.1%}")
 
 
 def main():
@@ -119,7 +118,7 @@ def main():
     texts = [
         review.text
         for path in args.files
-        for review in rng.choices(
+        for review in rng.sample(
             read_reviews(path, options, len), k=args.reviews // len(args.files)
         )
     ]

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 
 FORMAT_VERSION = 1
+_PLAIN = {str, float, bool, type(None)}
 
 
 class Entry(NamedTuple):
@@ -25,9 +26,9 @@ def write(doc: Doc, layer: str, entries: Iterable[Entry]) -> None:
     """Replace all of a layer's entries."""
     records = [(entry.anchor, _pack(doc, entry)) for entry in entries if len(entry.anchor)]
     for offset in _offsets(doc, layer):
-        del doc.user_data[_key(layer, offset)]
+        del _store(doc)[_key(layer, offset)]
     for anchor, record in records:
-        doc.user_data.setdefault(_key(layer, anchor.start_char), []).append(record)
+        _store(doc).setdefault(_key(layer, anchor.start_char), []).append(record)
 
 
 def read(text: Doc | Span, layer: str) -> list[Entry]:
@@ -45,13 +46,17 @@ def read_overlapping(span: Span, layer: str) -> list[Entry]:
     return ([previous] if previous and reaches_in else []) + read(span, layer)
 
 
+def _store(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data  # spaCy's stubs allow only string keys, but its own are tuples.
+
+
 def _key(layer: str, offset: int) -> tuple[str, str, int, None]:
     return ("._.", f"spacy_opinion.{layer}", offset, None)
 
 
 def _offsets(doc: Doc, layer: str) -> list[int]:
     prefix = _key(layer, 0)[:2]
-    return sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
+    return sorted(key[2] for key in _store(doc) if isinstance(key, tuple) and key[:2] == prefix)
 
 
 def _checksum(texts: list[str]) -> int:
@@ -73,7 +78,10 @@ def _pack(doc: Doc, entry: Entry) -> dict[str, Any]:
             return [plain(item) for item in value]
         return value
 
-    fields = {name: plain(value) for name, value in entry.fields.items()}
+    fields = {
+        name: value if type(value) in _PLAIN else plain(value)
+        for name, value in entry.fields.items()
+    }
     if any(span.doc is not doc or not len(span) for span in spans):
         raise ValueError("A record's spans must be non-empty parts of the Doc that stores it.")
     origin = entry.anchor.start_char
@@ -86,8 +94,9 @@ def _pack(doc: Doc, entry: Entry) -> dict[str, Any]:
 
 
 def _entries(doc: Doc, layer: str, offsets: Iterable[int]) -> Iterator[Entry]:
+    store = _store(doc)
     for offset in offsets:
-        for record in doc.user_data.get(_key(layer, offset), ()):
+        for record in store.get(_key(layer, offset), ()):
             if entry := _unpack(doc, offset, record):
                 yield entry
 

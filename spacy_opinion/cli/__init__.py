@@ -2,11 +2,14 @@
 
 import click
 
+from .aspects import aspects
 from .mine import mine
 from .show import show
 
 
-@click.group(commands=[mine, show], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[mine, show, aspects], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="spacy_opinion")
 def main() -> None:
     """Find who thinks what about which part of which product, and when."""

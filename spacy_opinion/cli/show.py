@@ -1,4 +1,4 @@
-import re
+import sys
 from typing import Any
 
 import click
@@ -7,9 +7,7 @@ from spacy.tokens import Doc, Span
 from ..annotations import Opinion, layers
 from ..tables.reviews import MAX_REVIEW_CHARACTERS, encodable
 from .options import load_pipeline, pipeline_options
-
-_COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
-_SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+from .printing import one_line, print_table
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -21,9 +19,7 @@ _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 @pipeline_options
 def show(text: str, explain: bool, **options: Any) -> None:
     """Print the opinions in TEXT, or in standard input if TEXT is -."""
-    text = encodable(
-        click.get_text_stream("stdin", errors="replace").read() if text == "-" else text
-    )
+    text = encodable(sys.stdin.read() if text == "-" else text)
     if len(text) > MAX_REVIEW_CHARACTERS:
         raise click.ClickException(f"The limit for a text is {MAX_REVIEW_CHARACTERS:,} characters.")
     review = {field: options.pop(field) for field in ("entity", "author", "date")}
@@ -35,7 +31,7 @@ def show(text: str, explain: bool, **options: Any) -> None:
         raise click.ClickException(str(error)) from None
     doc = nlp(doc)
     if opinions := layers.opinions.get(doc):
-        _print_table([_cells(opinion) for opinion in opinions])
+        print_table([_cells(opinion) for opinion in opinions])
     else:
         click.echo("No opinions found.")
     if explain:
@@ -49,7 +45,7 @@ def show(text: str, explain: bool, **options: Any) -> None:
 def _explain(doc: Doc) -> None:
     for opinion in layers.opinions.get(doc):
         click.secho(
-            f"\n{_one_line(opinion.aspect)}: {opinion.sentiment} ({opinion.score:+.2f})", bold=True
+            f"\n{one_line(opinion.aspect)}: {opinion.sentiment} ({opinion.score:+.2f})", bold=True
         )
         details = {
             "target": _placed(opinion.target),
@@ -67,34 +63,16 @@ def _explain(doc: Doc) -> None:
 
 
 def _placed(span: Span | None) -> str:
-    return f'"{_one_line(span)}" [{span.start_char}:{span.end_char}]' if span else ""
-
-
-def _one_line(text: str | Span | None) -> str:
-    """Without the control characters by which a review could steer the terminal."""
-    return _SPACE_OR_CONTROL.sub(" ", str(text or ""))
+    return f'"{one_line(span)}" [{span.start_char}:{span.end_char}]' if span else ""
 
 
 def _cells(opinion: Opinion) -> dict[str, str]:
     return {
-        "entity": _one_line(opinion.entity),
-        "aspect": _one_line(opinion.aspect),
+        "entity": one_line(opinion.entity),
+        "aspect": one_line(opinion.aspect),
         "sentiment": opinion.sentiment,
-        "expression": _one_line(opinion.expression) or "(implied)" * (opinion.kind == "implied"),
-        "holder": _one_line(opinion.holder),
+        "expression": one_line(opinion.expression) or "(implied)" * (opinion.kind == "implied"),
+        "holder": one_line(opinion.holder),
         "time": str(opinion.time or ""),
         "confidence": f"{opinion.confidence:.2f}",
     }
-
-
-def _print_table(rows: list[dict[str, str]]) -> None:
-    widths = {
-        name: max(len(name), *(len(row[name]) for row in rows))
-        for name in rows[0]
-        if any(row[name] for row in rows)
-    }
-    click.secho("  ".join(name.ljust(width) for name, width in widths.items()), bold=True)
-    for row in rows:
-        cells = {name: row[name].ljust(width) for name, width in widths.items()}
-        cells["sentiment"] = click.style(cells["sentiment"], fg=_COLOURS[row["sentiment"]])
-        click.echo("  ".join(cells.values()).rstrip())

@@ -1,13 +1,11 @@
 """`double_propagation`: finds the aspects and opinion words that unlabelled reviews taught it."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -17,13 +15,11 @@ from ..learning.phrases import Words
 from ..learning.propagation import default_seeds
 from ..learning.propagation_rules import BUILT_IN_RULES, Rule, read_rules
 from ..learning.terms import Kind, LearnedTerm, Strategy
+from .json_state import JsonState
 from .parses import is_blank, require_parse, with_parse
-from .shipped import FORMAT_VERSION, SHIPPED_PIPELINE, require_known_format
-
-_FILE = "terms.json"
 
 
-class DoublePropagation(Pipe):
+class DoublePropagation(JsonState):
     """Adds to `Doc._.aspects`, and to the terms that the lexicon scorer pairs up."""
 
     def __init__(self, name: str, *, strategy: Strategy) -> None:
@@ -41,8 +37,7 @@ class DoublePropagation(Pipe):
 
     def _saved_rows(self) -> list[dict[str, Any]]:
         if self._rows is None:
-            shipped = SHIPPED_PIPELINE / "double_propagation" / _FILE
-            self._rows = self._decode(shipped.read_bytes())["terms"]
+            self._rows = self.shipped_state("double_propagation")["terms"]
         return self._rows
 
     def _terms_by_text(self) -> dict[tuple[str, Kind], LearnedTerm]:
@@ -131,29 +126,10 @@ class DoublePropagation(Pipe):
                 )
         return sorted(found, key=lambda term: term.span.start)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        saved = {
-            "rules": self._added_rules,
-            "seeds": self._added_seeds,
-            "terms": self._saved_rows(),
-        }
-        return json.dumps({"format": FORMAT_VERSION, **saved}).encode()
+    def get_state(self) -> dict[str, Any]:
+        return {"rules": self._added_rules, "seeds": self._added_seeds, "terms": self._saved_rows()}
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        saved = self._decode(bytes_data)
-        self._added_rules = [Rule(*rule) for rule in saved["rules"]]
-        self._added_seeds = saved["seeds"]
-        self._rows, self._index = saved["terms"], None
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes(Path(path, _FILE).read_bytes())
-
-    def _decode(self, bytes_data: bytes) -> dict[str, Any]:
-        saved = json.loads(bytes_data)
-        require_known_format(saved["format"], self.name)
-        return saved
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._added_rules = [Rule(*rule) for rule in state["rules"]]
+        self._added_seeds = state["seeds"]
+        self._rows, self._index = state["terms"], None

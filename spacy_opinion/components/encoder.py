@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 from thinc.types import Floats2d
 
+from ..ml.blas import use_numpy_blas
 from ..ml.listener import EncoderListener, Encoding, encodings
 from .shipped import FORMAT_VERSION, ShippedWeights
 
@@ -44,6 +45,7 @@ class OpinionEncoder(ShippedWeights, Tok2Vec):
             for node in component.model.walk():
                 if isinstance(node, EncoderListener):
                     self.add_listener(node, component.name)
+                    use_numpy_blas(component.model)
 
     def predict(self, docs: Iterable[Doc]) -> list[Floats2d]:
         self.ensure_weights()

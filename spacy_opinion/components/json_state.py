@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from spacy.pipeline import Pipe
 
-from .shipped import FORMAT_VERSION, require_known_format
+from .shipped import FORMAT_VERSION, SHIPPED_PIPELINE, require_known_format
 
 _FILE = "state.json"
 
@@ -20,6 +20,10 @@ class JsonState(Pipe):
 
     def set_state(self, state: dict[str, Any]) -> None:
         raise NotImplementedError
+
+    def shipped_state(self, folder: str) -> dict[str, Any]:
+        """For a component that was added by name, and neither loaded nor trained."""
+        return json.loads((SHIPPED_PIPELINE / folder / _FILE).read_bytes())
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return json.dumps({"format": FORMAT_VERSION, **self.get_state()}).encode()

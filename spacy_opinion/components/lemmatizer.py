@@ -16,7 +16,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .json_state import JsonState
-from .shipped import SHIPPED_PIPELINE
 
 Edit = tuple[int, str]  # Characters to strip from the end, and what to append.
 Rules = dict[str, dict[str, Edit]]  # By tag, then by ending; a whole word starts with _START.
@@ -39,8 +38,8 @@ class SuffixLemmatizer(JsonState):
     @property
     def rules(self) -> Rules:
         if self._rules is None:
-            self.from_disk(SHIPPED_PIPELINE / "lemmatizer")
-        return self._rules or {}
+            self._rules = self.shipped_state("lemmatizer")["rules"]
+        return self._rules
 
     def __call__(self, doc: Doc) -> Doc:
         if not doc.has_annotation("TAG"):

@@ -5,28 +5,34 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.tokens import Doc
 
-_NEEDED = {"TAG": "tagger", "DEP": "parser", "LEMMA": "lemmatizer"}
+_MAKERS = {
+    "TAG": "tagger",
+    "POS": "morphologizer or attribute ruler",
+    "DEP": "parser",
+    "LEMMA": "lemmatizer",
+}
 
 
 def is_blank(doc: Doc) -> bool:
     return all(token.is_space for token in doc)
 
 
-def _missing(doc: Doc) -> list[str]:
+def _missing(doc: Doc, lemmas: bool = True) -> list[str]:
     if is_blank(doc):
         return []
     # An attribute ruler gives a few lemmas even where no lemmatizer has run.
     return [
         maker
-        for attribute, maker in _NEEDED.items()
-        if not doc.has_annotation(attribute, require_complete=attribute == "LEMMA")
+        for attribute, maker in _MAKERS.items()
+        if (lemmas or attribute != "LEMMA")
+        and not doc.has_annotation(attribute, require_complete=attribute == "LEMMA")
     ]
 
 
-def require_parse(doc: Doc, name: str) -> Doc:
-    if missing := _missing(doc):
+def require_parse(doc: Doc, name: str, lemmas: bool = True) -> Doc:
+    if missing := _missing(doc, lemmas):
         raise ValueError(
-            f"{name} needs tags, lemmas and a dependency parse. Put a {' and a '.join(missing)} "
+            f"{name} needs parsed text. Put a {' and a '.join(missing)} "
             'before it, or start from a pipeline such as spacy.load("spacy_opinion").'
         )
     return doc

@@ -5,7 +5,6 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
 
 SHIPPED_PIPELINE = Path(__file__).parent.parent / "pipeline"
 FORMAT_VERSION = 1
@@ -16,14 +15,6 @@ def require_english(nlp: Language, name: str) -> None:
         raise ValueError(
             f"{name} reads English only, and this pipeline's language is {nlp.lang!r}. "
             'Use an English pipeline, such as spacy.load("spacy_opinion").'
-        )
-
-
-def require_parse(doc: Doc, name: str) -> None:
-    if not (doc.has_annotation("DEP") and doc.has_annotation("POS")):
-        raise ValueError(
-            f"{name} needs a dependency parse and parts of speech. Put it after a tagger and a "
-            'parser, as in en_core_web_sm or spacy.load("spacy_opinion").'
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Generic, TypeVar
+from unicodedata import normalize
 
 from spacy.attrs import LEMMA, LOWER
 from spacy.lang.en import English
@@ -27,7 +28,8 @@ def _english() -> English:
 
 def tokenized(phrase: str) -> str:
     """A phrase as typed, in the form that the lists use: lower case, a space between tokens."""
-    return " ".join(token.lower_ for token in _english().tokenizer(phrase) if not token.is_space)
+    tokens = _english().tokenizer(normalize("NFC", phrase))
+    return " ".join(token.lower_ for token in tokens if not token.is_space)
 
 
 class PhraseTable(Generic[Value]):

@@ -81,11 +81,12 @@ def _parse_rule(entry: Any, vocab: Vocab) -> Rule:
 class RuleMatcher:
     def __init__(self, vocab: Vocab, rules: Sequence[Rule]) -> None:
         self._matcher = DependencyMatcher(vocab)
-        self._rules = {}
+        self._rules: dict[int, tuple[Rule, tuple[int, bool], tuple[int, bool]]] = {}
         for index, rule in enumerate(rules):
             key = f"{rule.name} {index}"  # Patterns that share a name may differ in their nodes.
             self._matcher.add(key, [rule.pattern])
-            self._rules[vocab.strings[key]] = rule, *rule.ends()
+            ends = rule.ends()
+            self._rules[vocab.strings[key]] = rule, ends[0], ends[1]
 
     def __call__(self, doc: Doc) -> Iterator[Link]:
         for offset, part in _matchable_parts(doc):
@@ -99,7 +100,17 @@ def _matchable_parts(doc: Doc) -> Iterator[tuple[int, Doc]]:
     if all(len(sentence) <= MAX_SENTENCE_TOKENS for sentence in doc.sents):
         yield 0, doc
         return
-    attributes = ["TAG", "POS", "MORPH", "LEMMA", "NORM", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
+    attributes: list[int | str] = [
+        "TAG",
+        "POS",
+        "MORPH",
+        "LEMMA",
+        "NORM",
+        "DEP",
+        "HEAD",
+        "ENT_IOB",
+        "ENT_TYPE",
+    ]
     array = doc.to_array(attributes)
     for sentence in doc.sents:
         if len(sentence) <= MAX_SENTENCE_TOKENS:

@@ -9,7 +9,6 @@ from thinc.api import Dropout, Model, chain, list2array
 from thinc.types import Floats2d
 
 from . import heads, onnx_encoder
-from .blas import use_numpy_blas
 from .listener import EncoderListener
 
 
@@ -65,9 +64,7 @@ def extractor(
     }
     layers = [layer for layer in refs.values() if layer is not None]
     refs["tok2vec"] = tok2vec
-    model = Model("opinion-extractor", _vectors, init=heads.init_layers, layers=layers, refs=refs)
-    use_numpy_blas(model)
-    return model
+    return Model("opinion-extractor", _vectors, init=heads.init_layers, layers=layers, refs=refs)
 
 
 def _vectors(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:

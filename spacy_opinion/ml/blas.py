@@ -1,25 +1,37 @@
-"""Runs Thinc layers on NumPy's BLAS, which is up to three times as fast as its own."""
+"""Runs the heads on NumPy's BLAS, which is up to three times as fast as Thinc's own."""
 
-from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
 from thinc.api import Model, NumpyOps
 
 
-def use_numpy_blas(model: Model) -> None:
-    for node in model.walk():
-        if type(node.ops) is NumpyOps:
-            node.ops = NumpyOps(use_blis=False)
-
-
-def one_thread() -> AbstractContextManager[Any]:
+class OneThreadOps(NumpyOps):
     """The products are small, and threads would only fight with `n_process`'s other workers."""
-    return _controller().limit(limits=1, user_api="blas")
+
+    def gemm(
+        self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
+    ) -> Any:
+        threads = [(library, library.get_num_threads()) for library in _blas_libraries()]
+        try:
+            for library, _ in threads:
+                library.set_num_threads(1)
+            return self.xp.dot(x.T if trans1 else x, y.T if trans2 else y, out=out)
+        finally:
+            for library, count in threads:
+                library.set_num_threads(count)
+
+
+def use_numpy_blas(model: Model) -> None:
+    """Leaves a model on a GPU, or on Apple's own BLAS, as it is."""
+    if type(model.ops) is NumpyOps:
+        ops = OneThreadOps()
+        for node in model.walk():
+            node.ops = ops
 
 
 @cache
-def _controller() -> Any:
+def _blas_libraries() -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -36,7 +36,7 @@ class OnnxShim(Shim):
 
     def set_graph(self, graph: bytes, pieces: PieceTokenizer | None) -> None:
         self.graph, self.pieces = graph, pieces
-        vars(self).pop("session", None)
+        self.__dict__.pop("session", None)
 
     def encode(self, doc: Doc, width: int) -> Any:
         """Each window is its own call: the int8 range is taken over a call's whole input, and a

@@ -51,8 +51,8 @@ def to_onnx(config: Mapping[str, Any], weights: Weights, input_ranges: Weights) 
     output = helper.make_tensor_value_info("hidden", TensorProto.FLOAT, shape)
     model = helper.make_model(
         helper.make_graph(graph.nodes, "opinion_encoder", inputs, [output], graph.initializers),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
-        ir_version=8,
+        opset_imports=[helper.make_opsetid("", 23), helper.make_opsetid(_FUSED, 1)],
+        ir_version=10,
     )
     helper.set_model_props(model, {"config": json.dumps({k: config[k] for k in _CONFIG_KEYS})})
     return model.SerializeToString()
@@ -134,9 +134,9 @@ class _Graph:
         self.input_ranges[f"{prefix}.qkv"] = self.input_ranges[f"{prefix}.query"]
         joined = self.linear(f"{prefix}.qkv", hidden)
         names = [f"{joined}:{part}" for part in "qkv"]
-        self.nodes.append(helper.make_node("Split", [joined], names, axis=2))
+        self.nodes.append(helper.make_node("Split", [joined], names, axis=2, num_outputs=3))
         heads = self.config["num_attention_heads"]
-        return self.node("MultiHeadAttention", *names, domain=_FUSED, num_heads=heads)
+        return self.node("Attention", *names, q_num_heads=heads, kv_num_heads=heads)
 
     def linear(self, prefix: str, hidden: str) -> str:
         """All of an input shares one int8 scale, so its outlying channels are first shrunk, and
@@ -151,7 +151,7 @@ class _Graph:
     def linear_after_gelu(self, prefix: str, hidden: str) -> str:
         """Here the outliers are tokens rather than channels, so each token gets its own scale."""
         name = f"{prefix}.weight"
-        largest = self.node("ReduceMax", hidden, axes=[-1])
+        largest = self.node("ReduceMax", hidden, self.constant(f"{name}:axes", numpy.array([-1])))
         scales = self.node("Max", largest, self.constant(f"{name}:floor", numpy.float32(1)))
         product = self.product(name, self.node("Div", hidden, scales), self.weights[name])
         return self.node("Add", self.node("Mul", product, scales), self.constant(f"{prefix}.bias"))

@@ -108,8 +108,14 @@ class PieceTokenizer:
         if text.isspace():
             reading = "¶" if "\n" in text else "_"
         else:
-            reading = self.readings.get(text.lower(), text[:MAX_TOKEN_CHARACTERS])
-        ids = list(self._tokenizer.encode(reading, add_special_tokens=False).ids)
+            reading = self.readings.get(text.lower(), text[:MAX_TOKEN_CHARACTERS].lower())
+        # Most words are one piece, and looking that up is far quicker than encoding.
+        whole = (
+            self._tokenizer.token_to_id(reading)
+            if reading.isascii() and reading.isalpha()
+            else None
+        )
+        ids = [whole] if whole else self._tokenizer.encode(reading, add_special_tokens=False).ids
         ids = ids[:MAX_TOKEN_PIECES] or [self.unknown_id]
         case = _UPPER if text.isupper() else _TITLE if text[0].isupper() else _LOWER
         if len(self._words) >= MAX_CACHED_WORDS:

@@ -38,6 +38,7 @@ class EncoderShim(HFShim):
     """Adds our piece tokenizer, and gives the pretrained layers their own learning rates."""
 
     pieces: PieceTokenizer
+    _optimizer: Any
 
     def __init__(self, rate_factor: float) -> None:
         super().__init__(HFObjects(None, None, None))

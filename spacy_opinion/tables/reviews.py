@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ..english import read_groups
 from .errors import TableError
@@ -51,7 +52,8 @@ def read_reviews(
     columns = _choose_columns(path, list(dict.fromkeys(n for r in rows for n in r.cells)), options)
     report(f"{path}: " + ", ".join(f"{role} from {name!r}" for role, name in columns.items()))
 
-    texts = [_cell(path, row, columns["text"]) for row in rows]
+    # spaCy makes a token of every no-break space. A plain one in its place keeps the offsets.
+    texts = [_cell(path, row, columns["text"]).replace("\xa0", " ").rstrip() for row in rows]
     for row, text in zip(rows, texts, strict=True):
         if len(text) > MAX_REVIEW_CHARACTERS:
             raise TableError(
@@ -113,7 +115,7 @@ def _values(
     report: Callable[[str], None],
 ) -> list[Any]:
     """An unreadable value stops the run if the user named its column, and is reported if not."""
-    cells = [_cell(path, row, column).strip() for row in rows]
+    cells = [" ".join(normalize("NFC", _cell(path, row, column)).split()) for row in rows]
     order = options.date_order
     if role == "date" and not order:
         try:

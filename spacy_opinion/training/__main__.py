@@ -10,7 +10,17 @@ from spacy.cli._util import parse_config_overrides
 from spacy.language import Language
 from spacy.tokens import DocBin
 
-from . import assets, evaluation, export, opinion_corpus, resumable, syntax_corpus
+from ..components.shipped import SHIPPED_PIPELINE
+from . import (
+    assets,
+    classic,
+    classic_evaluation,
+    evaluation,
+    export,
+    opinion_corpus,
+    resumable,
+    syntax_corpus,
+)
 from .calibration import calibrate
 from .catalog import Split
 from .finetune import finetune
@@ -69,15 +79,38 @@ def train(config: Path, output: Path, overrides: tuple[str, ...], gpu_id: int) -
     resumable.train(config, output, parse_config_overrides(list(overrides)), gpu_id)
 
 
+@main.command()
+@click.argument("corpus", type=EXISTING)
+@click.argument("output", type=NEW)
+@data_option
+def train_classic(corpus: Path, output: Path, data: Path) -> None:
+    """Train the CRF, double propagation and the lexicon."""
+    classic.train(corpus, data, output)
+
+
+@main.command()
+@click.argument("output", type=NEW)
+@data_option
+def evaluate_classic(output: Path, data: Path) -> None:
+    """Train and score the CRF on each SemEval domain, and score double propagation."""
+    assets.verify_assets(Path("project.yml"), data)
+    figures = classic_evaluation.evaluate(_load_teacher(), data, SHIPPED_PIPELINE)
+    click.echo(srsly.json_dumps(figures, indent=2))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, figures)
+
+
 @main.command("export")
 @click.argument("pipeline", type=EXISTING)
 @click.argument("output", type=NEW)
 @click.option("--calibration", type=EXISTING, required=True, help="A labelled DocBin.")
-def export_int8(pipeline: Path, output: Path, calibration: Path) -> None:
+@click.option("--classic", "rules", type=EXISTING, required=True, help="What train-classic wrote.")
+def export_int8(pipeline: Path, output: Path, calibration: Path, rules: Path) -> None:
     """Quantise a trained pipeline's encoder and calibrate its confidence."""
     nlp = spacy.load(pipeline)
     references = list(DocBin().from_disk(calibration).get_docs(nlp.vocab))
     exported = export.to_int8(nlp, references[:: len(references) // 300 + 1])
+    export.add_rule_components(exported, rules)
     with exported.memory_zone():  # Keeps the corpus's words out of the saved vocabulary.
         calibrate(exported, references)
     export.save_pipeline(exported, output)

@@ -24,8 +24,9 @@ def make_example(nlp: Language, reference: Doc) -> Example:
         layers.set_review(doc, review)
     if GIVEN_TARGETS in reference.spans:
         doc.spans[GIVEN_TARGETS] = [
-            doc.char_span(span.start_char, span.end_char, alignment_mode="expand")
-            for span in reference.spans[GIVEN_TARGETS]
+            span
+            for given in reference.spans[GIVEN_TARGETS]
+            if (span := doc.char_span(given.start_char, given.end_char, alignment_mode="expand"))
         ]
     return Example(doc, reference)
 

@@ -10,7 +10,6 @@ from typing import Any
 import srsly
 from spacy.language import Language
 from spacy.util import load_config
-from thinc.api import NumpyOps, set_current_ops
 
 from ..files import atomic_path
 
@@ -48,9 +47,6 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], gpu_id:
     from spacy.training import initialize, loop
 
     setup_gpu(gpu_id)
-    if gpu_id < 0:
-        # NumPy's BLAS takes a third off the parser's step, against Thinc's own.
-        set_current_ops(NumpyOps(use_blis=False))
     with show_validation_error(config_path):
         config = load_config(config_path, overrides=dict(overrides), interpolate=True)
     folder, recipe = output / "checkpoint", _fingerprint(config)

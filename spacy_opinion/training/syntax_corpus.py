@@ -63,7 +63,8 @@ def build(
     teacher: Language, files: Sequence[Path], held_out: HeldOut, output: Path, words_per_file: int
 ) -> None:
     """Write a dev set, and shards for training. Finished shards are kept."""
-    dev, test, train = [], [], []
+    dev, test = [], []
+    train: list[LabelledText] = []
     for splits in map(split_reviews, files):
         dev += splits["dev"]
         test += splits["test"]

@@ -17,7 +17,7 @@ _POLARITY: dict[str, Polarity] = {"+": "positive", "-": "negative"}
 
 def generate(path: Path, per_template: int) -> list[LabelledText]:
     slots: dict[str, list[str]] = defaultdict(list)
-    templates = []
+    templates: list[tuple[str, str]] = []
     for line in path.read_text("utf-8").splitlines():
         if definition := re.fullmatch(r"([\w+-]+) = (.*)", line):
             slots[definition[1]] += map(str.strip, definition[2].split(","))

@@ -94,7 +94,7 @@ class Gold:
             self._polarities[target if in_reach else None, expression].append(polarity)
 
     def _range(self, span: Span | None) -> Range | None:
-        tokens = self._alignment[span.start : span.end] if span else ()
+        tokens = self._alignment[span.start : span.end] if span else []
         return (int(tokens[0]), int(tokens[-1]) + 1) if len(tokens) else None
 
     def _ranges(self, spans: Iterable[Span]) -> list[Range]:

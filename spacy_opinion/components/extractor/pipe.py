@@ -11,8 +11,8 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...annotations import POLARITIES, Sentiment, layers
-from ...ml.blas import one_thread
 from ..attribution import Attribution, freshly_extracted
+from ..parses import is_blank
 from ..shifters import NEGATED_NEGATIVE, Shifting
 from ..shipped import FORMAT_VERSION, ShippedWeights
 from .candidates import Range
@@ -48,7 +48,7 @@ class OpinionExtractor(ShippedWeights):
         self.thresholds = thresholds
         self.spans_key = spans_key
         self.scorer = scorer
-        self.cfg = {"format": FORMAT_VERSION, "calibration": {}}
+        self.cfg: dict[str, Any] = {"format": FORMAT_VERSION, "calibration": {}}
 
     @property
     def has_weights(self) -> bool:
@@ -57,11 +57,10 @@ class OpinionExtractor(ShippedWeights):
     def predict(self, docs: Iterable[Doc]) -> list[Scores | None]:
         """None for a Doc with nothing but whitespace."""
         self.ensure_weights()
-        with one_thread():
-            return [self._predict_one(doc) for doc in docs]
+        return [self._predict_one(doc) for doc in docs]
 
     def _predict_one(self, doc: Doc) -> Scores | None:
-        if all(token.is_space for token in doc):
+        if is_blank(doc):
             return None
         vectors = self.model.predict([doc])
         if len(doc) > 1 and not doc.has_annotation("SENT_START"):

@@ -36,7 +36,7 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
     reach = _SLICE + scorer.get_dim("max_length")
     logits = [scorer.predict(vectors[i : i + reach])[:_SLICE] for i in range(0, len(doc), _SLICE)]
     spans = ops.to_numpy(ops.sigmoid(ops.xp.concatenate(logits)))
-    spans[doc.to_array("IS_SPACE").astype(bool)] = 0
+    _rule_out_whitespace(spans, doc)
 
     given = [(span.start, span.end) for span in given_targets(doc)]
     targets = best_spans(spans[..., ASPECT], given)
@@ -63,3 +63,12 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
         dict(zip(sentences, tones, strict=True)),
         document,
     )
+
+
+def _rule_out_whitespace(spans: Any, doc: Doc) -> None:
+    """No span starts or ends with a whitespace token."""
+    spaces = numpy.flatnonzero(doc.to_array("IS_SPACE"))
+    if len(spaces):
+        spans[spaces] = 0
+        for length in range(1, spans.shape[1]):
+            spans[spaces[spaces >= length] - length, length] = 0

@@ -16,8 +16,8 @@ from ...english.phrases import PhraseTable, tokenized
 from ...learning.lexicon import ANY, Entry, LearnedLexicon, parse_score, read_entries
 from ..attribution import Attribution, freshly_extracted
 from ..json_state import JsonState
+from ..parses import require_parse
 from ..shifters import Shifting, shifters_were_sought
-from ..shipped import SHIPPED_PIPELINE, require_parse
 from .amending import amend
 from .reading import Reader
 from .verdicts import add_targets_to_aspects, as_opinion, score_sentences
@@ -119,7 +119,7 @@ class LexiconScorer(JsonState):
         amend(doc, shifting, entries + reader.rules_of_quantity())
 
     def _shifting(self, doc: Doc) -> Shifting:
-        require_parse(doc, self.name)
+        require_parse(doc, self.name, lemmas=False)
         if len(doc) and not shifters_were_sought(doc):
             raise ValueError(
                 f"{self.name} would read every negation as praise without shifter_scope. Add it: "
@@ -129,8 +129,7 @@ class LexiconScorer(JsonState):
 
     def get_state(self) -> dict[str, Any]:
         if self._learned_json is None:
-            shipped = LexiconScorer(self.name).from_disk(SHIPPED_PIPELINE / "lexicon_scorer")
-            self._learned_json = shipped._learned_json
+            self._learned_json = self.shipped_state("lexicon_scorer")["lexicon"]
         return {"entries": self._entries, "lexicon": self._learned_json}
 
     def set_state(self, state: dict[str, Any]) -> None:

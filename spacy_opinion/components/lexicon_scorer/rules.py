@@ -92,8 +92,7 @@ class Rules:
             or not (
                 bound.lower_ == "normal"
                 or child(bound, "amod")
-                or is_a(bound, "range")
-                and bound.lemma_ in ("tolerance", "spec", "limit")
+                or (is_a(bound, "range") and bound.lemma_ in ("tolerance", "spec", "limit"))
             )
         ):
             return None

@@ -13,7 +13,7 @@ from ...annotations import Shifter, layers, storage
 from ...english import parse_groups, read_groups
 from ...english.phrases import PhraseTable, tokenized
 from ..json_state import JsonState
-from ..shipped import require_parse
+from ..parses import require_parse
 from .scopes import RULES
 
 NOT_A_SHIFTER = "none"
@@ -60,7 +60,7 @@ class ShifterScope(JsonState):
         return PhraseTable([*self._user_cues.items(), *listed])
 
     def __call__(self, doc: Doc) -> Doc:
-        require_parse(doc, self.name)
+        require_parse(doc, self.name, lemmas=False)
         layers.shifters.set(doc, self._find(doc))
         storage.write(doc, _SOUGHT, [storage.Entry(doc[:1], {})])
         return doc

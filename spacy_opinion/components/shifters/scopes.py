@@ -1,4 +1,4 @@
-"""The scope of each kind of cue, from the parse. A rule returns None where its cue is no shifter."""
+"""The scope of each kind of cue, from the parse. A rule gives None where nothing shifts."""
 
 from collections.abc import Callable
 

@@ -37,7 +37,7 @@ _NOT_IN_SENTENCE = re.compile(r"\[[up]\]")
 
 
 def evaluate(parser: Language, data: Path, weights: Path) -> dict[str, Any]:
-    """`parser` tags, parses and lemmatises; `weights` is what `classic_taggers.train` wrote."""
+    """`parser` tags, parses and lemmatises; `weights` is what `classic.train` wrote."""
     return {
         "semeval_terms": score_semeval(parser, data, weights),
         "hu_liu": score_hu_liu(parser, data),
@@ -98,7 +98,7 @@ def _read_product(parser: Language, path: Path) -> tuple[list[Doc], set[str]]:
                 if not _NOT_IN_SENTENCE.search(flags)
             }
         if sentences:
-            reviews.append(Doc.from_docs(sentences, exclude=["tensor", "user_data"]))
+            reviews.append(Doc.from_docs(sentences))
     return reviews, labels - {""}
 
 

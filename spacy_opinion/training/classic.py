@@ -1,4 +1,4 @@
-"""Trains the shipped `aspect_crf` and `double_propagation` from the converted corpora."""
+"""Trains the classic preset's components from the converted corpora."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -19,8 +19,11 @@ from ..learning.terms import LearnedTerm
 from ..learning.word_clusters import learn_clusters
 from ..ml.token_features import POLARITY
 from ..ml.word_classes import WordClasses
+from .lexicon_induction import induce, priors
+from .opinion_corpus import OPINION_WORDS
 
 LABELLED_CORPORA = ("aste", "semeval", "mams", "memd", "dmaste", "opener")
+EXPRESSION_CORPORA = ("aste", "memd", "dmaste", "opener", "acos")
 # The shipped terms are found in any text, whatever its domain, so they must be judged often.
 SHIPPED_PROPAGATION = Propagation(min_count=20, min_support=12, min_share=0.25)
 # As a feature, a weak term does no harm: the CRF learns how far to trust it.
@@ -29,8 +32,8 @@ _MIN_LEARNED_POLARITY = 0.1
 _CRF_SETTINGS = {"l1": 0.3, "l2": 1.0}  # Stronger than for one corpus, to keep the model small.
 
 
-def train(corpus: Path, output: Path) -> None:
-    """Write the folders `aspect_crf` and `double_propagation` in `output`."""
+def train(corpus: Path, data: Path, output: Path) -> None:
+    """Write the folders `aspect_crf`, `double_propagation` and `lexicon_scorer` in `output`."""
     nlp = spacy.blank("en")
     reviews = sorted((corpus / "train/reviews").glob("*.spacy"))
     labelled = [corpus / "train" / f"{name}.spacy" for name in LABELLED_CORPORA]
@@ -54,7 +57,11 @@ def train(corpus: Path, output: Path) -> None:
         word_classes=WordClasses.from_tables(tables),
         **_CRF_SETTINGS,
     )
-    for component in (propagation, crf):
+    scorer: Any = nlp.add_pipe("lexicon_scorer")
+    with_expressions = [corpus / "train" / f"{name}.spacy" for name in EXPRESSION_CORPORA]
+    prior = priors(sorted(data.glob(OPINION_WORDS)))
+    scorer.set_lexicon(induce(_read(with_expressions, nlp.vocab), _read(reviews, nlp.vocab), prior))
+    for component in (propagation, crf, scorer):
         with atomic_path(output / component.name) as folder:
             component.to_disk(folder)
 

@@ -1,0 +1,83 @@
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from .. import mining
+from ..learning.terms import LearnedTerm
+from ..loading import COMPONENTS
+from ..tables.output import check_output, write_table
+from ..tables.reviews import SourceReview
+from .options import load_pipeline, model_option, report, review_files
+from .printing import one_line, print_table
+
+_SENTENCE_WIDTH = 60
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .csv, .tsv or .jsonl file for all the terms.",
+)
+@click.option("--top", type=click.IntRange(1), default=30, help="How many of each kind to print.")
+@click.option(
+    "--strategy",
+    type=click.Choice(["double_propagation", "frequent_nouns"]),
+    default="double_propagation",
+)
+@click.option(
+    "--patterns",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A JSON Lines file of your own propagation rules.",
+)
+@model_option
+@review_files
+def aspects(
+    files: tuple[Path, ...],
+    read: Callable[[], list[SourceReview]],
+    output: Path | None,
+    top: int,
+    strategy: str,
+    patterns: Path | None,
+    model: str,
+) -> None:
+    """List the aspects and opinion words that unlabelled reviews in FILES use."""
+    if output:
+        check_output(output, files)
+    reviews, nlp = read(), load_pipeline(model)
+    config = {"strategy": {"@misc": f"spacy_opinion.{strategy}.v1"}}
+    learner: Any = nlp.create_pipe("double_propagation", config=config)
+    try:
+        if patterns:
+            learner.add_patterns(patterns)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+    with nlp.select_pipes(disable=[name for name in nlp.pipe_names if name in COMPONENTS]):
+        progress = tqdm(reviews, unit="review", disable=None, delay=2)
+        terms = learner.fit(doc for _, doc in mining.process(nlp, progress)).terms
+    terms = [term for term in terms if term.rule != "seed"]
+    if output:
+        columns = [field.name for field in fields(LearnedTerm)]
+        write_table(map(asdict, terms), columns, output)
+    else:
+        for kind in ("aspect", "opinion_word"):
+            if rows := [_cells(term) for term in terms if term.kind == kind][:top]:
+                print_table(rows)
+                click.echo()
+    report(f"{len(terms):,} terms from {len(reviews):,} reviews")
+
+
+def _cells(term: LearnedTerm) -> dict[str, str]:
+    return {
+        term.kind.replace("_", " "): one_line(term.text),
+        "mentions": str(term.count),
+        "sentiment": term.polarity or "",
+        "rule": one_line(term.rule),
+        "from": one_line(term.source),
+        "sentence": one_line(term.sentence)[:_SENTENCE_WIDTH],
+    }
