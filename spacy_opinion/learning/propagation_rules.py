@@ -19,6 +19,7 @@ MAX_SENTENCE_TOKENS = 150
 # The two nodes that a pattern links. An opinion word comes first.
 _PAIRS = (("opinion", "aspect"), ("aspect", "other_aspect"), ("opinion", "other_opinion"))
 _ROLES = {role for pair in _PAIRS for role in pair}
+_ATTRIBUTES: list[int | str] = ["TAG", "POS", "MORPH", "LEMMA", "NORM", "DEP", "HEAD", "ENT_TYPE"]
 
 
 class Rule(NamedTuple):
@@ -81,16 +82,16 @@ def _parse_rule(entry: Any, vocab: Vocab) -> Rule:
 class RuleMatcher:
     def __init__(self, vocab: Vocab, rules: Sequence[Rule]) -> None:
         self._matcher = DependencyMatcher(vocab)
-        self._rules = {}
+        self._rules: dict[int, tuple[Rule, tuple[tuple[int, bool], ...]]] = {}
         for index, rule in enumerate(rules):
             key = f"{rule.name} {index}"  # Patterns that share a name may differ in their nodes.
             self._matcher.add(key, [rule.pattern])
-            self._rules[vocab.strings[key]] = rule, *rule.ends()
+            self._rules[vocab.strings[key]] = rule, rule.ends()
 
     def __call__(self, doc: Doc) -> Iterator[Link]:
         for offset, part in _matchable_parts(doc):
             for key, tokens in self._matcher(part):
-                rule, (first, first_is_aspect), (second, second_is_aspect) = self._rules[key]
+                rule, ((first, first_is_aspect), (second, second_is_aspect)) = self._rules[key]
                 first, second = offset + tokens[first], offset + tokens[second]
                 yield Link(rule.name, rule.weight, first, second, first_is_aspect, second_is_aspect)
 
@@ -99,9 +100,8 @@ def _matchable_parts(doc: Doc) -> Iterator[tuple[int, Doc]]:
     if all(len(sentence) <= MAX_SENTENCE_TOKENS for sentence in doc.sents):
         yield 0, doc
         return
-    attributes = ["TAG", "POS", "MORPH", "LEMMA", "NORM", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
-    array = doc.to_array(attributes)
+    array: Any = doc.to_array(_ATTRIBUTES)
     for sentence in doc.sents:
         if len(sentence) <= MAX_SENTENCE_TOKENS:
             part = Doc(doc.vocab, words=[token.text for token in sentence])
-            yield sentence.start, part.from_array(attributes, array[sentence.start : sentence.end])
+            yield sentence.start, part.from_array(_ATTRIBUTES, array[sentence.start : sentence.end])

@@ -59,7 +59,7 @@ def learn_clusters(docs: Iterable[Doc], *, min_count: int = 4) -> dict[str, dict
     topics = [(word[a], word[b]) for a, b in map(neighbours, range(1, _TOPIC_WINDOW + 1))]
     kept = counts >= min_count
     slot_vectors = _vectors(_slot_counts(slots, len(vocabulary), min_count)[kept])
-    nearby = sum(_count(rows, columns, len(vocabulary)) for rows, columns in topics)
+    nearby: Any = sum(_count(rows, columns, len(vocabulary)) for rows, columns in topics)
     topic_vectors = _vectors((nearby + nearby.T)[kept][:, kept])
     words = [strings[key] for key in vocabulary[kept].tolist()]
     tables = {}

@@ -98,7 +98,7 @@ def _read_product(parser: Language, path: Path) -> tuple[list[Doc], set[str]]:
                 if not _NOT_IN_SENTENCE.search(flags)
             }
         if sentences:
-            reviews.append(Doc.from_docs(sentences, exclude=["tensor", "user_data"]))
+            reviews.append(Doc.from_docs(sentences))
     return reviews, labels - {""}
 
 
