@@ -1,7 +1,7 @@
 """Scores `aspect_crf` on SemEval-2014, and `double_propagation` on Hu and Liu's five products."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -24,6 +24,10 @@ from .labelled import LabelledText
 from .leaks import fingerprint
 from .references import annotate
 
+Parsed = tuple[Doc, LabelledText]
+
+FOLDS = 4
+THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5)
 HU_LIU_PRODUCTS = "hu-liu-2004/*.txt"
 STRATEGIES: dict[str, Strategy] = {
     "double_propagation": Propagation(),
@@ -50,12 +54,30 @@ def score_semeval(parser: Language, data: Path, weights: Path) -> dict[str, dict
     corpus, figures = CORPORA["semeval"], {}
     for train, test in zip(corpus.files(data, "train"), corpus.files(data, "test"), strict=True):
         crf: Any = parser.create_pipe("aspect_crf")
-        crf.from_disk(weights / "aspect_crf").initialize(partial(_examples, parser, train))
-        score = PRFScore()
-        for doc, item in _parsed_semeval(parser, test):
-            score.score_set({offsets(term.span) for term in crf.predict(doc)}, set(item.aspects))
-        figures[train.parent.name] = _mean_figures([score])
+        crf.from_disk(weights / "aspect_crf")
+        parsed = list(_parsed_semeval(parser, train))
+        crf.threshold = _cross_validated_threshold(crf, parsed)
+        crf.initialize(partial(_examples, parsed))
+        score = _term_score(crf, _parsed_semeval(parser, test))
+        figures[train.parent.name] = _mean_figures([score]) | {"threshold": crf.threshold}
     return figures
+
+
+def _cross_validated_threshold(crf: Any, parsed: list[Parsed]) -> float:
+    scores = {threshold: PRFScore() for threshold in THRESHOLDS}
+    for fold in range(FOLDS):
+        crf.initialize(partial(_examples, [p for i, p in enumerate(parsed) if i % FOLDS != fold]))
+        for threshold in THRESHOLDS:
+            crf.threshold = threshold
+            scores[threshold] += _term_score(crf, parsed[fold::FOLDS])
+    return max(scores, key=lambda threshold: scores[threshold].fscore)
+
+
+def _term_score(crf: Any, parsed: Iterable[Parsed]) -> PRFScore:
+    score = PRFScore()
+    for doc, item in parsed:
+        score.score_set({offsets(term.span) for term in crf.predict(doc)}, set(item.aspects))
+    return score
 
 
 def score_hu_liu(parser: Language, data: Path) -> dict[str, dict[str, float]]:
@@ -77,12 +99,12 @@ def score_hu_liu(parser: Language, data: Path) -> dict[str, dict[str, float]]:
     return figures
 
 
-def _parsed_semeval(parser: Language, path: Path) -> Iterator[tuple[Doc, LabelledText]]:
+def _parsed_semeval(parser: Language, path: Path) -> Iterator[Parsed]:
     return parser.pipe(((item.text, item) for item in read_semeval(path)), as_tuples=True)
 
 
-def _examples(parser: Language, path: Path) -> Iterator[Example]:
-    return (Example(doc, annotate(doc, item)) for doc, item in _parsed_semeval(parser, path))
+def _examples(parsed: list[Parsed]) -> Iterator[Example]:
+    return (Example(doc, annotate(doc, item)) for doc, item in parsed)
 
 
 def _read_product(parser: Language, path: Path) -> tuple[list[Doc], set[str]]:

@@ -14,13 +14,15 @@ _UNJUDGED_AS_NEUTRAL = 0.2
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The least probability at which each kind of finding is reported."""
+    """The least probability at which each kind of finding is reported, and for `rival`, the
+    least share of the probability of an expression's best pair."""
 
     aspect: float = 0.5
     pair: float = 0.3
     expression: float = 0.4
     target: float = 0.5
     sentence: float = 0.85
+    rival: float = 0.5
 
 
 class Finding(NamedTuple):
@@ -38,7 +40,8 @@ class Finding(NamedTuple):
 def decode(scores: Scores, thresholds: Thresholds) -> list[Finding]:
     """Pairs come first; then expressions, targets and sentences that are still unexplained."""
     sentence_of = [sentence for sentence in scores.sentences for _ in range(*sentence)]
-    findings = [f for f in _pairs(scores, sentence_of) if f.probability >= thresholds.pair]
+    likely = [f for f in _pairs(scores, sentence_of) if f.probability >= thresholds.pair]
+    findings = _without_rivals(likely, thresholds.rival)
     paired = {finding.expression for finding in findings}
     findings = _one_for_each_given(scores, findings)
     judged = {finding.target for finding in findings}
@@ -72,6 +75,21 @@ def _pairs(scores: Scores, sentence_of: list[Range]) -> Iterator[Finding]:
             place = target if sentence_of[target[0]] == sentence_of[expression[0]] else expression
             probability = scores.targets[target] * scores.expressions[expression]
             yield _finding("pair", place, target, expression, classes, probability)
+
+
+def _without_rivals(pairs: list[Finding], share: float) -> list[Finding]:
+    """An expression keeps a second target only if that is nearly as likely as its first, and
+    reaches into another sentence only if its own has no target for it."""
+    best: dict[Range | None, float] = {}
+    for pair in pairs:
+        best[pair.expression] = max(best.get(pair.expression, 0), pair.probability)
+    settled = {pair.expression for pair in pairs if pair.place == pair.target}
+    return [
+        pair
+        for pair in pairs
+        if pair.probability >= share * best[pair.expression]
+        if pair.place == pair.target or pair.expression not in settled
+    ]
 
 
 def _one_for_each_given(scores: Scores, pairs: list[Finding]) -> list[Finding]:

@@ -31,6 +31,7 @@ class Reader:
         self.doc = doc
         self.shifting = shifting
         self._read: set[int] = set()
+        self._judged_nouns: set[int] = set()
 
     def user_entries(self, entries: PhraseTable[dict[str, float]]) -> list[Evidence]:
         return self._unread(self._from_user(entries))
@@ -47,8 +48,7 @@ class Reader:
         sources = self._idioms(), rules.find(self.doc), self._words(), self._shifted_words()
         found = [evidence for source in sources for evidence in self._unread(source)]
         # In "the fan is quiet" and "the quality is high", the noun is judged and does not judge.
-        judged_nouns = {p.about.i for p in found if p.about is not None and p.about not in p.span}
-        return [p for p in found if not (p.span.start in judged_nouns and _is_only_named(p))]
+        return [p for p in found if not (p.span.start in self._judged_nouns and _is_only_named(p))]
 
     def _unread(self, found: Iterable[Evidence]) -> list[Evidence]:
         """Each token counts once, for the first source that explains it."""
@@ -58,6 +58,8 @@ class Reader:
             if self._read.isdisjoint(tokens):
                 self._read.update(tokens, evidence.reads)
                 kept.append(evidence)
+                if evidence.about is not None and evidence.about not in evidence.span:
+                    self._judged_nouns.add(evidence.about.i)
         return kept
 
     def _from_user(self, entries: PhraseTable[dict[str, float]]) -> Iterator[Evidence]:

@@ -11,17 +11,22 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from ...annotations import Shifter
-from ..shifters import NEGATED_NEGATIVE
+from ..shifters import NEGATED_NEGATIVE, REVERSING
 from .evidence import Evidence
 from .syntax import NOUNS, is_a, is_heading, noun_phrase
 
 MIN_ASPECT_SCORE = 0.14
-MIN_GIVEN_SCORE = 0.02
+MIN_GIVEN_SCORE = 0.005
 MIN_LONE_SCORE = 0.35
 MAX_DISTANCE = 25
 INFERRED = 0.5
 # Evidence that the parse ties to another word still says a little about its neighbours.
 _TIED_ELSEWHERE = 0.25
+# For given targets. Reviewers soften complaints, so those weigh more.
+_ANYWHERE = 0.1
+_WEAK = 0.5
+_COMPLAINT = 1.5
+_DENIAL = 0.08
 _MIN_PRAISE = 0.45
 
 
@@ -144,10 +149,32 @@ class SentenceScorer:
         yield from found or filter(None, [self._inferred(target)])
 
     def _judge_given(self, target: Span) -> Verdict:
-        verdict = _summed(target, [(weight, piece) for weight, piece, _ in self._weighed(target)])
-        if abs(verdict.score) >= MIN_GIVEN_SCORE:
-            return verdict
-        return self._inferred(target) or Verdict(target, 0.0, None)
+        """Someone asked about this target, so fainter signs count: evidence further off or in
+        another segment, and a denial of something that no lexicon knows."""
+        weights = {piece.span.start: (weight, piece) for weight, piece, _ in self._weighed(target)}
+        for piece in self._nearby[target.start // MAX_DISTANCE]:
+            weight = weights.get(piece.span.start, (0, piece))[0]
+            if _stands_alone(piece):
+                weight += piece.score * _ANYWHERE
+            else:
+                weight *= _WEAK
+            weights[piece.span.start] = weight * (_COMPLAINT if weight < 0 else 1), piece
+        verdict = _summed(target, list(weights.values()))
+        spent = {cue.start for _, piece in weights.values() for cue in piece.shifters}
+        denials = [
+            shifter
+            for shifter in self.shifters
+            if shifter.kind in REVERSING
+            and shifter.cue.start not in spent
+            and self._segment(shifter.cue.start) == self._segment(target.start)
+        ]
+        if denials and verdict.score - _DENIAL < 0 <= verdict.score:
+            cue = denials[0].cue
+            evidence = Evidence(cue, -_DENIAL, None, (denials[0].kind,), (cue,), implied=True)
+            return Verdict(target, verdict.score - _DENIAL, evidence)
+        if (inferred := self._inferred(target)) and abs(verdict.score) < MIN_ASPECT_SCORE:
+            return inferred
+        return verdict if abs(verdict.score) >= MIN_GIVEN_SCORE else Verdict(target, 0.0, None)
 
     def _inferred(self, target: Span) -> Verdict | None:
         """With no evidence of its own: from a heading, or as the exception to what came before."""

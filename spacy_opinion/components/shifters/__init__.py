@@ -1,4 +1,11 @@
-from .effects import NEGATED_NEGATIVE, Shift, Shifting
+from .effects import NEGATED_NEGATIVE, REVERSING, Shift, Shifting
 from .pipe import ShifterScope, shifters_were_sought
 
-__all__ = ["NEGATED_NEGATIVE", "Shift", "ShifterScope", "Shifting", "shifters_were_sought"]
+__all__ = [
+    "NEGATED_NEGATIVE",
+    "REVERSING",
+    "Shift",
+    "ShifterScope",
+    "Shifting",
+    "shifters_were_sought",
+]

@@ -11,7 +11,7 @@ from .scopes import is_comparative, is_in
 # "Not bad" is faint praise, where "not good" is a plain complaint.
 NEGATED_NEGATIVE = 0.6
 _STRENGTH = {"intensifier": 1.3, "diminisher": 0.7}
-_REVERSING = ("negation", "presupposition", "reversal")
+REVERSING = ("negation", "presupposition", "reversal")
 _UNASSERTING = ("condition", "question", "wish")
 _MAX_DEPTH = 8
 
@@ -55,7 +55,7 @@ class Shifting:
         ]
         if not reaching:
             return Shift()
-        reversing = [shifter for shifter in reaching if shifter.kind in _REVERSING]
+        reversing = [shifter for shifter in reaching if shifter.kind in REVERSING]
         # "Neither ... nor" and "don't ... no" negate once, but "never fails to" cancels out.
         negated = any(s.kind != "reversal" for s in reversing) != any(
             s.kind == "reversal" for s in reversing
@@ -76,7 +76,7 @@ class Shifting:
 
 
 def _changes(shifter: Shifter, word: Token) -> bool:
-    if shifter.kind in _REVERSING:
+    if shifter.kind in REVERSING:
         return _is_predicated(shifter, word)
     if shifter.kind == "modal":
         return _is_counterfactual(shifter, word) and _is_predicated(shifter, word, any_clause=True)
