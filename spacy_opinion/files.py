@@ -1,4 +1,4 @@
-"""Writing that an interruption cannot leave half done."""
+"""Reading users' lists, and writing that an interruption cannot leave half done."""
 
 import tempfile
 from collections.abc import Iterator
@@ -16,3 +16,11 @@ def atomic_path(path: Path) -> Iterator[Path]:
         if path.is_dir() and partial.is_dir():
             path.rename(Path(folder, "old"))
         partial.replace(path)
+
+
+def read_lines(path: Path) -> list[str]:
+    try:
+        return path.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise ValueError(f"{path}, line {line} is not UTF-8. Save the file as UTF-8.") from None

@@ -1,10 +1,9 @@
 """The two ways to get a pipeline that mines opinions."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from spacy.language import Language
-from spacy.util import load_model_from_path
+from spacy.util import dict_to_dot, dot_to_dict, load_model_from_path
 
 from .components.shipped import SHIPPED_PIPELINE, require_english
 
@@ -24,24 +23,26 @@ PRESETS = {
 
 def load(preset: str = "neural", **overrides: Any) -> Language:
     """The shipped pipeline. `overrides` are those of `spacy.load`, which calls this."""
-    _components(preset)
-    nlp = load_model_from_path(SHIPPED_PIPELINE, **overrides)
-    if preset != "neural":
-        use_preset(nlp, preset)
-        for name in _as_list(overrides.get("disable", ())):
-            nlp.disable_pipe(name)
+    disabled = [name for name in COMPONENTS if name not in _components(preset)]
+    config = dot_to_dict(dict_to_dot(overrides.pop("config", None) or {}, for_overrides=True))
+    config.setdefault("nlp", {}).setdefault("disabled", [] if overrides.get("enable") else disabled)
+    nlp = load_model_from_path(SHIPPED_PIPELINE, config=config, **overrides)
+    nlp._link_components()  # So that the encoder keeps no vectors for a disabled head.
     return nlp
 
 
 def use_preset(nlp: Language, preset: str) -> Language:
     """Enable a preset's components in a pipeline that has them, and disable the other's."""
+    present = {nlp.get_pipe_meta(name).factory for name in nlp.component_names}
+    if missing := [factory for factory in _components(preset) if factory not in present]:
+        raise ValueError(f"This pipeline has no {', '.join(missing)}. Call add_pipes instead.")
     for name in nlp.component_names:
         factory = nlp.get_pipe_meta(name).factory
         if factory in _components(preset):
             nlp.enable_pipe(name)
         elif factory in COMPONENTS:
             nlp.disable_pipe(name)
-    nlp._link_components()  # So that the encoder keeps no vectors for a disabled head.
+    nlp._link_components()
     return nlp
 
 
@@ -65,10 +66,6 @@ def add_pipes(nlp: Language, preset: str = "neural") -> Language:
             later = [present[f] for f in order[order.index(factory) :] if f in present]
             nlp.add_pipe(factory, before=later[0] if later else None)
     return use_preset(nlp, preset)
-
-
-def _as_list(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _components(preset: str) -> tuple[str, ...]:

@@ -173,7 +173,7 @@ def test_a_sentence_is_tagged_alike_in_a_long_text(parser_nlp, crf):
 
 
 def test_needs_a_parse_and_english(parser_nlp, crf):
-    with pytest.raises(ValueError, match="Put a tagger and .*a parser"):
+    with pytest.raises(ValueError, match=r"Put a tagger and .*a parser"):
         crf(parser_nlp.make_doc("The screen is bright."))
     with pytest.raises(ValueError, match="English only"):
         spacy.blank("fr").add_pipe("aspect_crf")

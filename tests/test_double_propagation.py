@@ -215,9 +215,9 @@ def test_a_run_on_sentence_is_skipped_and_its_neighbours_are_not(parser_nlp):
 
 def test_needs_a_parse_and_english(parser_nlp, fitted):
     doc = parser_nlp.make_doc("The screen is great.")
-    with pytest.raises(ValueError, match="Put a tagger and .*a parser"):
+    with pytest.raises(ValueError, match=r"Put a tagger and .*a parser"):
         fitted(doc)
-    with pytest.raises(ValueError, match="Put a tagger and .*a parser"):
+    with pytest.raises(ValueError, match=r"Put a tagger and .*a parser"):
         fitted.fit([doc])
     with pytest.raises(ValueError, match="English only"):
         spacy.blank("de").add_pipe("double_propagation")

@@ -62,7 +62,7 @@ def test_no_opinions(either_preset, text):
 
 def test_given_targets_get_exactly_one_opinion_each(either_preset):
     doc = either_preset.make_doc(
-        "The pasta was fresh and tasty, the wine was awful and we sat by the window."
+        "The pasta was fresh and tasty, the wine was awful. We sat by the window."
     )
     doc.spans["given_targets"] = [doc[1:2], doc[8:9], doc[16:17], doc[1:2]]
     assert verdicts(either_preset(doc)) == [

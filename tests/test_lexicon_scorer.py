@@ -18,6 +18,8 @@ SIGNS = {"+": "positive", "-": "negative"}
         ("This balm eased my eczema.", "balm+", "decrease of an item"),
         ("The update reduced the range.", "update-", "decrease of an item"),
         ("This drink raised my blood pressure.", "drink-", "desired range"),
+        ("The room was bad enough.", "room-", "lexicon"),
+        ("The food was not too bad.", "food+", "negation"),
         ("The jacket is too warm.", "jacket-", "excess"),
         ("The boiler burns a lot of gas.", "boiler-", "resource"),
         ("The boiler doesn't use much gas.", "boiler+", "resource"),
@@ -98,6 +100,24 @@ def test_a_malformed_lexicon_is_refused_whole(classic, tmp_path, content, messag
     with pytest.raises(ValueError, match=message):
         scorer.add_entries(tmp_path / "bad.csv")
     assert scorer.to_bytes() == before
+
+
+def test_no_longer_is_no_length(either_preset):
+    assert ("wait", "negative") not in verdicts(either_preset("The wait is no longer a problem."))
+
+
+@pytest.mark.parametrize("preset", ["neural", "classic"])
+def test_entries_for_emoji_compounds_and_given_targets(preset):
+    nlp = spacy_opinion.load(preset=preset)
+    scorer = nlp.get_pipe("lexicon_scorer")
+    scorer.add_entry("🔥", -0.9)
+    scorer.add_entry("great", 0)
+    scorer.add_entry("thin", "positive", aspect="laptop screen bezels")
+    assert {o.sentiment for o in nlp("The food is not good 🔥")._.opinions} == {"negative"}
+    assert nlp("The laptop screen bezel is thin.")._.opinions[0].rules == ("user lexicon",)
+    doc = nlp.make_doc("The brakes are awful and the screen is great.")
+    doc.spans["given_targets"] = [doc[1:2], doc[6:7]]
+    assert verdicts(nlp(doc)) == [("brake", "negative"), ("screen", "neutral")]
 
 
 def test_without_shifter_scope_it_says_what_to_add(classic):

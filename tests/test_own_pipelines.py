@@ -67,3 +67,14 @@ def test_retokenising_between_encoder_and_extractor():
     nlp = spacy.load("spacy_opinion")
     nlp.add_pipe("merge_noun_chunks", before="shifter_scope")
     assert nlp("The staff were rude.")._.sentiment.label == "negative"
+
+
+@pytest.mark.parametrize("preset", ["neural", "classic"])
+def test_loading_takes_spacys_options(preset):
+    syntax = ["opinion_encoder", "tagger"]
+    assert spacy_opinion.load(preset, enable=syntax).pipe_names == syntax
+    nlp = spacy_opinion.load(preset, disable=["ner", "lexicon_scorer"])
+    assert "lexicon_scorer" in nlp.disabled
+    assert ("aspect_crf" in nlp.pipe_names) == (preset == "classic")
+    with pytest.raises(ValueError, match="add_pipes"):
+        spacy_opinion.use_preset(spacy.blank("en"), preset)

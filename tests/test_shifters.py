@@ -63,6 +63,7 @@ def test_lookalikes_do_not_shift(nlp, text):
         ("Is the keyboard comfortable?", []),
         ("I hope the staff are friendly.", []),
         ("Why is the app so slow?", [("app", "negative")]),
+        ("I want to say the food was amazing.", [("food", "positive")]),
         ("The menu is not good.", [("menu", "negative")]),
         ("The menu is not bad at all.", [("menu", "positive")]),
         ("I don't think the hinge is sturdy.", [("hinge", "negative")]),
@@ -96,5 +97,6 @@ def test_users_cues_are_saved(tmp_path):
         nlp.get_pipe("shifter_scope").initialize(cues=cues)
     nlp.to_disk(tmp_path / "saved")
     saved = spacy.load(tmp_path / "saved")
-    assert verdicts(saved("The menu is in no sense good.")) == [("menu", "negative")]
+    (opinion,) = saved("The menu is in no sense good.")._.opinions
+    assert (opinion.sentiment, opinion.shifters[0].text) == ("negative", "in no sense")
     assert saved("It hardly rained.")._.shifters == []

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
-from pathlib import Path
 from typing import Any, Self
 
 import srsly
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
@@ -18,13 +16,14 @@ from ..ml.span_crf import OUTSIDE, SpanCRF
 from ..ml.token_features import FeatureFunction, Tokens, extract
 from ..ml.word_classes import WordClasses
 from .parses import is_blank, require_parse, with_parse
-from .shipped import FORMAT_VERSION, SHIPPED_PIPELINE, require_known_format
+from .shipped import FORMAT_VERSION, require_known_format
+from .state import OneFileState
 
-_FILE = "model.msgpack"
 
-
-class AspectCRF(Pipe):
+class AspectCRF(OneFileState):
     """Assigns `Doc._.aspects`, and the terms that the lexicon scorer pairs up."""
+
+    file_name = "model.msgpack"
 
     def __init__(
         self,
@@ -46,7 +45,7 @@ class AspectCRF(Pipe):
 
     def _trained(self) -> tuple[SpanCRF, WordClasses]:
         if self._model is None:
-            self._model = self._decode((SHIPPED_PIPELINE / "aspect_crf" / _FILE).read_bytes())
+            self._model = self._decode(self.shipped_bytes("aspect_crf"))
         return self._model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -117,13 +116,6 @@ class AspectCRF(Pipe):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._model = self._decode(bytes_data)
         return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes(Path(path, _FILE).read_bytes())
 
     def _decode(self, bytes_data: bytes) -> tuple[SpanCRF, WordClasses]:
         saved: Any = srsly.msgpack_loads(bytes_data)

@@ -15,8 +15,8 @@ from ..learning.phrases import Words
 from ..learning.propagation import default_seeds
 from ..learning.propagation_rules import BUILT_IN_RULES, Rule, read_rules
 from ..learning.terms import Kind, LearnedTerm, Strategy
-from .json_state import JsonState
 from .parses import is_blank, require_parse, with_parse
+from .state import JsonState
 
 
 class DoublePropagation(JsonState):

@@ -15,7 +15,7 @@ from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .json_state import JsonState
+from .state import JsonState
 
 Edit = tuple[int, str]  # Characters to strip from the end, and what to append.
 Rules = dict[str, dict[str, Edit]]  # By tag, then by ending; a whole word starts with _START.

@@ -4,13 +4,15 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
+from ..files import read_lines
+
 Groups = dict[str, tuple[str, ...]]
 
 
 def parse_groups(path: Path, labels: Collection[str] | None = None) -> Groups:
     """A file of `label: phrase, phrase` lines, where a label may repeat and # starts a comment."""
     groups: Groups = {}
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), start=1):
+    for number, line in enumerate(read_lines(path), start=1):
         if line.strip() and not line.lstrip().startswith("#"):
             label, _, rest = map(str.strip, line.partition(":"))
             phrases = [phrase.strip() for phrase in rest.split(",") if phrase.strip()]

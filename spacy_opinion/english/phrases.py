@@ -44,8 +44,11 @@ class PhraseTable(Generic[Value]):
             ]
             self._by_first_word.setdefault(first, []).append((rest, value))
 
-    def find(self, doc: Doc) -> Iterator[tuple[int, int, Value]]:
-        """Longest matches from left to right; of equals, the one spelled so and listed first."""
+    def find(self, doc: Doc, overlapping: bool = False) -> Iterator[tuple[int, int, Value]]:
+        """Longest matches from left to right; of equals, the one spelled so and listed first.
+
+        With `overlapping`, every match: at each word, from the longest down.
+        """
         spellings, table = _spellings(), self._by_first_word
         rows = doc.to_array([LOWER, LEMMA]).tolist()
         words = [(spellings.get(lower, lower), lemma) for lower, lemma in rows]
@@ -59,7 +62,10 @@ class PhraseTable(Generic[Value]):
                 for rest, value in table.get(first, ())
                 if not rest or _continues(rest, words[start + 1 : start + 1 + len(rest)])
             ]
-            if matches:
+            if overlapping:
+                matches.sort(key=lambda match: -len(match[0]))
+                yield from ((start, start + len(rest) + 1, value) for rest, value in matches)
+            elif matches:
                 rest, value = max(matches, key=lambda match: len(match[0]))
                 end = start + len(rest) + 1
                 yield start, end, value

@@ -2,9 +2,12 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, TypedDict
+
+from ..files import read_lines
 
 ANY = ""
 _LABELS = {
@@ -52,17 +55,15 @@ def parse_score(value: str | float) -> float:
 def read_entries(path: Path, score: str | float | None = None) -> list[Entry]:
     """A CSV file with the columns word, score and optionally aspect; or, given a `score`, a list
     with one word or phrase on each line."""
-    try:
-        lines = path.read_text("utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise ValueError(f"{path}, line {line} is not UTF-8. Save the file as UTF-8.") from None
     numbered = [
         (number, line.strip(" "))
-        for number, line in enumerate(lines, start=1)
+        for number, line in enumerate(read_lines(path), start=1)
         if line.strip(" \t,;") and not line.startswith(("#", "; ", ";;"))
     ]
     if score is not None:
+        for number, line in numbered:
+            if re.search(r"[,;\t]\s*([-+]?[\d.]+|score)\s*$", line):
+                raise ValueError(f"{path}, line {number} has a score of its own. Leave out score=.")
         return [Entry(line.strip(), parse_score(score)) for _, line in numbered]
     return list(_table_entries(path, numbered))
 

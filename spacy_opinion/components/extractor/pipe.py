@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...annotations import POLARITIES, Sentiment, layers
-from ..attribution import Attribution, freshly_extracted
+from ..attribution import Attribution, freshly_extracted, given_targets
 from ..parses import is_blank
 from ..shifters import NEGATED_NEGATIVE, Shifting
 from ..shipped import FORMAT_VERSION, ShippedWeights
@@ -60,7 +60,7 @@ class OpinionExtractor(ShippedWeights):
         return [self._predict_one(doc) for doc in docs]
 
     def _predict_one(self, doc: Doc) -> Scores | None:
-        if is_blank(doc):
+        if is_blank(doc) and not given_targets(doc):
             return None
         vectors = self.model.predict([doc])
         if len(doc) > 1 and not doc.has_annotation("SENT_START"):

@@ -15,6 +15,7 @@ from .verdicts import add_targets_to_aspects, as_opinion, score_sentences
 
 
 def amend(doc: Doc, shifting: Shifting, evidence: list[Evidence]) -> None:
+    evidence = [piece for piece in evidence if shifting.asserts(piece.span.root)]
     if not evidence:
         return
     by_word = {token.i: piece for piece in evidence for token in piece.span}

@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
         score = self.score
         if shift.has("excess"):
             score = EXCESS
-        elif shift.has("sufficiency"):
+        elif shift.has("sufficiency") and score > -SUFFICIENCY:  # "Bad enough" is bad.
             score = SUFFICIENCY
         if shift.negated:
             is_superlative = word.tag_ in ("JJS", "RBS") and score < 0

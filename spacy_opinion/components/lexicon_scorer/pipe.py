@@ -15,9 +15,9 @@ from ...annotations import Sentiment, layers
 from ...english.phrases import PhraseTable, tokenized
 from ...learning.lexicon import ANY, Entry, LearnedLexicon, parse_score, read_entries
 from ..attribution import Attribution, freshly_extracted
-from ..json_state import JsonState
 from ..parses import require_parse
 from ..shifters import Shifting, shifters_were_sought
+from ..state import JsonState
 from .amending import amend
 from .reading import Reader
 from .verdicts import add_targets_to_aspects, as_opinion, score_sentences

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
 from spacy.tokens import Doc, Span, Token
 
@@ -10,11 +10,11 @@ from ...annotations import layers
 from ...english import read_groups
 from ...english.phrases import PhraseTable
 from ...learning.lexicon import ANY, LearnedLexicon
-from ..shifters import NEGATED_NEGATIVE, Shifting
+from ..shifters import Shifting
 from ..shifters.scopes import SUBJECTS
 from .evidence import USER_LEXICON, Evidence
 from .rules import QUANTITY_RULES, Rules
-from .syntax import is_a, is_heading, judged, names
+from .syntax import is_a, is_heading, judged, names, noun_phrase
 
 EMPHASIS = 1.2
 PROPAGATED_STRENGTH = 0.25
@@ -40,7 +40,10 @@ class Reader:
         """Only where the parse shows what is judged."""
         found = Rules(self.shifting, self._polarity).find(self.doc, QUANTITY_RULES)
         return self._unread(
-            piece for piece in found if piece.about is not None and piece.about.i not in piece.reads
+            piece
+            for piece in found
+            if piece.about is not None and piece.about.i not in piece.reads
+            if "sufficiency" not in piece.rules
         )
 
     def everything_else(self) -> list[Evidence]:
@@ -63,22 +66,19 @@ class Reader:
         return kept
 
     def _from_user(self, entries: PhraseTable[dict[str, float]]) -> Iterator[Evidence]:
-        for start, end, by_aspect in entries.find(self.doc):
+        """Longer phrases first, but one that is meant for another aspect hides no shorter one."""
+        for start, end, by_aspect in entries.find(self.doc, overlapping=True):
             span = self.doc[start:end]
-            about = judged(span.root)
+            about = judged(span.root) if _has_letters(span) else None
             score = _for_aspect(by_aspect, about)
             if score is not None:
-                evidence = Evidence(span, score, about, (USER_LEXICON,))
-                yield self._finished(evidence) if score else evidence
+                yield self._finished(Evidence(span, score, about, (USER_LEXICON,)), keep_zero=True)
 
     def _idioms(self) -> Iterator[Evidence]:
         for start, end, (score, rule) in _listed_phrases().find(self.doc):
             span = self.doc[start:end]
-            if rule == "emoji":  # It stands outside the grammar, so no shifter reaches it.
-                yield Evidence(span, score, None, (rule,))
-            else:
-                evidence = Evidence(span, score, judged(span.root), (rule,))
-                yield self._finished(evidence) if score else evidence
+            about = None if rule == "emoji" else judged(span.root)
+            yield self._finished(Evidence(span, score, about, (rule,)), keep_zero=True)
 
     def _words(self) -> Iterator[Evidence]:
         words, by_aspect = self._lexicon["words"], self._lexicon["by_aspect"]
@@ -91,7 +91,7 @@ class Reader:
             rule = "aspect lexicon" if score else "lexicon"
             score = score or self._polarity(token)
             if token.pos_ == "NOUN" and token.i and is_a(token.nbor(-1), "scarce"):
-                score, rule = -score * NEGATED_NEGATIVE, "decrease of an item"
+                score, rule = -score, "decrease of an item"
             if score and not (
                 token.dep_ == "amod" and is_a(token, "scarce") and self._polarity(token.head)
             ):
@@ -159,18 +159,21 @@ class Reader:
 
     def _can_judge(self, token: Token) -> bool:
         """Not a shifter's cue, nor part of a name such as Best Western."""
-        if token.pos_ not in _OPEN_CLASSES or token.i in self._cue_tokens or is_heading(token):
+        if (
+            token.pos_ not in _OPEN_CLASSES
+            or token.i in self.shifting.cue_tokens
+            or is_heading(token)
+        ):
             return False
         if not token.is_title or token.is_sent_start or not token.nbor(-1).is_alpha:
             return True
         return token.pos_ != "PROPN" and not (token.head.is_title and token.head.i == token.i + 1)
 
-    @cached_property
-    def _cue_tokens(self) -> set[int]:
-        return {token.i for shifter in self.shifting.shifters for token in shifter.cue}
-
-    def _finished(self, evidence: Evidence) -> Evidence:
+    def _finished(self, evidence: Evidence, keep_zero: bool = False) -> Evidence:
+        """Shifted and emphasised. An emoji stands outside the grammar, beyond any shifter."""
         span = evidence.span
+        if (keep_zero and not evidence.score) or not _has_letters(span):
+            return evidence
         word = span.root
         evidence = evidence.shifted(self.shifting.on(word, within=span), word)
         if _is_emphasised(span):
@@ -180,13 +183,24 @@ class Reader:
         return evidence
 
 
+def _has_letters(span: Span) -> bool:
+    return any(token.is_alpha or token.text.isalnum() for token in span)
+
+
 def _is_only_named(noun: Evidence) -> bool:
     """Whereas "terrible problems" are problems still."""
     return len(noun.span) == 1 and (noun.score > 0 or noun.span[0].dep_ in SUBJECTS)
 
 
 def _for_aspect(scores: dict[str, float], about: Token | None) -> float | None:
-    keys = [*(names(about) if about is not None else ()), ANY]
+    if about is not None and scores.keys() - {ANY}:
+        compound = noun_phrase(about, limit=0)
+        lemma, before = names(about)[-2], [token.lower_ for token in compound[:-1]]
+        keys = [" ".join([*before[start:], lemma]) for start in range(len(before))] + names(about)
+        keys = [form for key in keys for form in (key, f"{key}s", f"{key}es", f"{key[:-1]}ies")]
+    else:
+        keys = []
+    keys.append(ANY)
     return next((scores[key] for key in keys if key in scores), None)
 
 
@@ -215,4 +229,5 @@ def _listed_phrases() -> PhraseTable[tuple[float, str]]:
         for word in words
         for symbol in readings[word]
     ]
-    return PhraseTable(idioms + emoji)
+    lookalikes = [(phrase, (0.0, "idiom")) for phrase in read_groups("shifter_cues")["none"]]
+    return PhraseTable(idioms + emoji + lookalikes)

@@ -34,6 +34,8 @@ class Rules:
 
     def find(self, doc: Doc, only: tuple[str, ...] | None = None) -> Iterator[Evidence]:
         for start, end, labels in _triggers(only or tuple(_RULES)).find(doc):
+            if start in self.shifting.cue_tokens:  # "No longer" is no length.
+                continue
             for label in labels:
                 if found := _RULES[label](self, doc[start:end], label):
                     yield found

@@ -6,12 +6,13 @@ segment, each piece divided by its distance.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from spacy.tokens import Span, Token
 
 from ...annotations import Shifter
 from ..shifters import NEGATED_NEGATIVE, REVERSING
+from ..shifters.scopes import sentence_near
 from .evidence import Evidence
 from .syntax import NOUNS, is_a, is_heading, noun_phrase
 
@@ -28,6 +29,9 @@ _WEAK = 0.5
 _COMPLAINT = 1.5
 _DENIAL = 0.08
 _MIN_PRAISE = 0.45
+
+
+Placed = TypeVar("Placed", Evidence, Shifter)
 
 
 class Verdict(NamedTuple):
@@ -47,14 +51,17 @@ class SentenceScorer:
             for index in range(shifter.cue.start, min(shifter.scope.end, sentence.end)):
                 self._segments[index - sentence.start] = number
         self.evidence = self._with_sarcasm(sorted(evidence, key=lambda e: e.span.start))
-        self._nearby: defaultdict[int, list[Evidence]] = defaultdict(list)
-        for piece in self.evidence:
-            for block in range(-1, 2):
-                self._nearby[piece.span.start // MAX_DISTANCE + block].append(piece)
+        self._nearby = _by_neighbourhood(self.evidence)
+        self._nearby_shifters = _by_neighbourhood(shifters)
 
     def verdicts(self, aspects: Sequence[Span], given: Sequence[Span]) -> list[Verdict]:
         taken = {token.i for span in given for token in span}
-        judging = {token.i for piece in self.evidence if not piece.implied for token in piece.span}
+        judging = {
+            token.i
+            for piece in self.evidence
+            if not piece.implied and _stands_alone(piece)
+            for token in piece.span
+        }
         targets = [
             a for a in aspects if not any(t.i in taken for t in a) and a[-1].i not in judging
         ]
@@ -95,6 +102,7 @@ class SentenceScorer:
             if (
                 noun.pos_ in NOUNS
                 and not is_heading(noun)
+                and not any(word.dep_ == "compound" and word.i in taken for word in noun.lefts)
                 and noun.i not in taken
                 and self.sentence.start <= noun.i < self.sentence.end
             ):
@@ -139,7 +147,9 @@ class SentenceScorer:
     def _judge(self, target: Span) -> Iterator[Verdict]:
         """Two verdicts where it is plainly both praised and blamed: "pretty but flimsy"."""
         weighed = list(self._weighed(target))
-        is_mixed = len({weight > 0 for weight, _, is_tied in weighed if is_tied}) > 1
+        is_mixed = (
+            len({w > 0 for w, piece, is_tied in weighed if is_tied and _stands_alone(piece)}) > 1
+        )
         groups = defaultdict(list)
         for weight, piece, is_tied in weighed:
             if is_tied or not is_mixed:
@@ -151,7 +161,10 @@ class SentenceScorer:
     def _judge_given(self, target: Span) -> Verdict:
         """Someone asked about this target, so fainter signs count: evidence further off or in
         another segment, and a denial of something that no lexicon knows."""
-        weights = {piece.span.start: (weight, piece) for weight, piece, _ in self._weighed(target)}
+        weighed = list(self._weighed(target))
+        if (tied := [w for w, _, is_tied in weighed if is_tied]) and not any(tied):
+            return Verdict(target, 0.0, None)  # The user's lexicon calls its words neutral.
+        weights = {piece.span.start: (weight, piece) for weight, piece, _ in weighed}
         for piece in self._nearby[target.start // MAX_DISTANCE]:
             weight = weights.get(piece.span.start, (0, piece))[0]
             if _stands_alone(piece):
@@ -163,7 +176,7 @@ class SentenceScorer:
         spent = {cue.start for _, piece in weights.values() for cue in piece.shifters}
         denials = [
             shifter
-            for shifter in self.shifters
+            for shifter in self._nearby_shifters[target.start // MAX_DISTANCE]
             if shifter.kind in REVERSING
             and shifter.cue.start not in spent
             and self._segment(shifter.cue.start) == self._segment(target.start)
@@ -186,7 +199,7 @@ class SentenceScorer:
                 sign * INFERRED,
                 Evidence(span, sign * INFERRED, None, ("heading",), implied=True),
             )
-        for shifter in self.shifters:
+        for shifter in self._nearby_shifters[target.start // MAX_DISTANCE]:
             if (noun := _excepted(shifter)) is not None and noun in target:
                 before = [
                     p
@@ -234,6 +247,15 @@ class SentenceScorer:
         return evidence
 
 
+def _by_neighbourhood(items: Sequence[Placed]) -> defaultdict[int, list[Placed]]:
+    """Each item under its own block of tokens and the two beside it, to keep the work linear."""
+    blocks = defaultdict(list)
+    for item in items:
+        for step in (-1, 0, 1):
+            blocks[item.span.start // MAX_DISTANCE + step].append(item)
+    return blocks
+
+
 def _stands_alone(piece: Evidence) -> bool:
     """Whether it is strong enough to be an opinion with no listed aspect to back it."""
     return abs(piece.score) >= MIN_LONE_SCORE * (NEGATED_NEGATIVE if piece.shifters else 1)
@@ -245,9 +267,8 @@ def _is_same_thing(praise: Evidence, failure: Evidence) -> bool:
         return False
     if praise.span.root.pos_ == "VERB" and any(t.lower_ in ("when", "how") for t in between):
         return True
-    exclaims = praise.about is None or not any(
-        t.pos_ == "AUX" for t in praise.span.doc[praise.span.sent.start : praise.span.start][-6:]
-    )
+    lead_in = praise.span.doc[sentence_near(praise.span[0], 6).start : praise.span.start]
+    exclaims = praise.about is None or not any(token.pos_ == "AUX" for token in lead_in)
     return exclaims and (
         failure.about is None or failure.about.pos_ == "PRON" or failure.about == praise.about
     )

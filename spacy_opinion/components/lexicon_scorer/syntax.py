@@ -38,7 +38,8 @@ def child(token: Token, *relations: str) -> Token | None:
 def subject(verb: Token) -> Token | None:
     """Its own, or the one that it shares with the verb that it depends on."""
     for _ in range(_MAX_STEPS):
-        found = child(verb, *SUBJECTS)
+        subjects = [word for word in verb.children if word.dep_ in SUBJECTS]
+        found = min(subjects, key=lambda word: abs(word.i - verb.i), default=None)
         if found is not None and found.tag_ in ("WDT", "WP") and verb.dep_ == "relcl":
             return verb.head
         if found is not None or verb.dep_ not in ("conj", "xcomp", "acomp", "advcl", "attr"):

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from ...annotations import Opinion, Polarity, layers
 from ..attribution import Attribution, given_targets
 from ..shifters import Shifting
-from .evidence import Evidence
+from .evidence import USER_LEXICON, Evidence
 from .scoring import SentenceScorer, Verdict
 
 Item = TypeVar("Item")
@@ -32,12 +32,18 @@ def score_sentences(
             groups[bisect_right(starts, start(item)) - 1].append(item)
         return groups
 
-    asserted = [piece for piece in evidence if piece.score and shifting.asserts(piece.span.root)]
+    asserted = [
+        piece
+        for piece in evidence
+        if (piece.score or USER_LEXICON in piece.rules) and shifting.asserts(piece.span.root)
+    ]
     for sentence, pieces, shifters, terms, given in zip(
         sentences,
         grouped(asserted, lambda piece: piece.span.start),
         grouped(shifting.shifters, lambda shifter: shifter.cue.start),
-        grouped(aspects, lambda span: span.start),
+        grouped(
+            [a for a in aspects if a.start not in shifting.cue_tokens], lambda span: span.start
+        ),
         grouped(given_targets(doc), lambda span: span.start),
         strict=True,
     ):

@@ -42,6 +42,7 @@ class Shifting:
     def __init__(self, doc: Doc) -> None:
         self.shifters = layers.shifters.get(doc)
         self._covering: defaultdict[int, list[Shifter]] = defaultdict(list)
+        self.cue_tokens = {i for s in self.shifters for i in range(s.cue.start, s.cue.end)}
         for shifter in self.shifters:
             for index in range(shifter.scope.start, shifter.scope.end):
                 self._covering[index].append(shifter)

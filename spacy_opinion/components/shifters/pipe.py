@@ -12,8 +12,9 @@ from spacy.training import Example
 from ...annotations import Shifter, layers, storage
 from ...english import parse_groups, read_groups
 from ...english.phrases import PhraseTable, tokenized
-from ..json_state import JsonState
+from ..attribution import freshly_extracted
 from ..parses import require_parse
+from ..state import JsonState
 from .scopes import RULES
 
 NOT_A_SHIFTER = "none"
@@ -61,6 +62,7 @@ class ShifterScope(JsonState):
 
     def __call__(self, doc: Doc) -> Doc:
         require_parse(doc, self.name, lemmas=False)
+        freshly_extracted.discard(doc)  # A new run starts here.
         layers.shifters.set(doc, self._find(doc))
         storage.write(doc, _SOUGHT, [storage.Entry(doc[:1], {})])
         return doc

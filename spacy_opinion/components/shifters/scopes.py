@@ -20,6 +20,16 @@ def is_in(token: Token, label: str) -> bool:
     return token.lower_ in words or token.lemma_ in words
 
 
+def sentence_near(token: Token, reach: int = MAX_SCOPE + 2) -> Span:
+    """As much of the token's sentence as lies within `reach`: `Token.sent` walks all of it."""
+    doc, start, end = token.doc, token.i, token.i + 1
+    while start > max(token.i - reach, 0) and not doc[start].is_sent_start:
+        start -= 1
+    while end < min(token.i + reach, len(doc)) and not doc[end].is_sent_start:
+        end += 1
+    return doc[start:end]
+
+
 def is_a_person(token: Token) -> bool:
     return (token.lemma_ or token.text).lower() in word_class("opinion_rules", "person")
 
@@ -42,7 +52,7 @@ def negation(cue: Span, kind: str) -> Found:
                 cue, following.head if following.head.i > cue.start else following
             )
     if scope is None:
-        sentence, after = cue[0].sent, cue.doc[cue.end : cue.end + 1]
+        sentence, after = sentence_near(cue[0]), cue.doc[cue.end : cue.end + 1]
         ends_sentence = cue.end + 1 >= sentence.end and not any(t.is_alpha for t in after)
         trailing = ends_sentence and not _follows_clause(cue)
         before = _trimmed(cue, max(sentence.start, cue.start - MAX_SCOPE), cue.start)
@@ -57,7 +67,7 @@ def _is_rhetorical(cue: Span) -> bool:
     before = cue.doc[max(cue.start - 1, 0) : cue.start]
     if not (before and before[0].is_sent_start and before[0].pos_ == "AUX"):
         return False
-    return cue[0].sent[-1].text.startswith("?")
+    return sentence_near(cue[0])[-1].text.startswith("?")
 
 
 def _follows_clause(cue: Span) -> bool:
@@ -98,7 +108,7 @@ def reversal(cue: Span, kind: str) -> Found:
 def modal(cue: Span, kind: str) -> Found:
     word = cue[0]
     governor = word.head if word.dep_ in ("aux", "mark", "advmod") else word
-    if word.pos_ == "NOUN" and word.i != word.sent.start:
+    if word.pos_ == "NOUN" and not word.is_sent_start:
         return None
     scope = _rest_of_clause(cue, governor)
     if (
@@ -138,7 +148,7 @@ def sufficiency(cue: Span, kind: str) -> Found:
 
 def contrast(cue: Span, kind: str) -> Found:
     """The contrasted part: a subordinate phrase, or else the rest of the sentence."""
-    word, end = cue.root, min(cue[0].sent.end, cue.end + MAX_SCOPE)
+    word, end = cue.root, min(sentence_near(cue[0]).end, cue.end + MAX_SCOPE)
     if cue[0].lower_ in ("yet", "while") and cue[0].pos_ not in ("CCONJ", "SCONJ"):
         return None
     if is_in(cue[0], "subordinating"):
@@ -167,12 +177,14 @@ def wish(cue: Span, kind: str) -> Found:
     if governor.lemma_ == "need" and not any(is_a_person(subject) for subject in subjects):
         return None
     scope = _rest_of_clause(cue, governor)
-    return (kind, scope) if scope else None
+    if not scope or any(is_in(token, "asserting") for token in scope[:3]):
+        return None
+    return kind, scope
 
 
 def question(mark: Span, kind: str) -> Found:
     """Not statements with a tag, nor "why is it so slow?", nor "isn't it lovely?"."""
-    sentence = mark[0].sent
+    sentence = sentence_near(mark[0])
     scope = _trimmed(mark, max(sentence.start, mark.start - MAX_SCOPE), mark.start)
     if not scope or not (
         scope[0].pos_ == "AUX"
