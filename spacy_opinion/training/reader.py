@@ -16,6 +16,8 @@ from ..annotations import GIVEN_TARGETS, layers
 Reader = Callable[[Language], Iterable[Example]]
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 
+_REPEATED_WORDS = 130
+
 
 def make_example(nlp: Language, reference: Doc) -> Example:
     """Unlike `spacy.Corpus`, this passes on the pipeline's inputs: the review and given targets."""
@@ -31,9 +33,13 @@ def make_example(nlp: Language, reference: Doc) -> Example:
     return Example(doc, reference)
 
 
-def corpus(path: Path, shuffle: bool = False, join: float = 0.0, limit: int = 0) -> Reader:
+def corpus(
+    path: Path, shuffle: bool = False, join: float = 0.0, repeat: float = 0.0, limit: int = 0
+) -> Reader:
     """One pass over a DocBin or a folder of them. With probability `join`, a text is run
-    together with the next few, so that labelled sentences are also seen inside reviews."""
+    together with the next few, so that labelled sentences are also seen inside reviews. With
+    probability `repeat`, it alternates with the next one, so that only position tells the copies
+    of a word apart."""
 
     @lru_cache(maxsize=1)  # Decoding a DocBin costs more than training on a sentence.
     def load(nlp: Language, file: Path) -> list[Doc]:
@@ -48,6 +54,9 @@ def corpus(path: Path, shuffle: bool = False, join: float = 0.0, limit: int = 0)
             for doc in docs:
                 if join and random.random() < join:
                     doc = Doc.from_docs([doc, *islice(docs, random.randint(1, 4))])
+                elif repeat and random.random() < repeat:
+                    pair = [doc, *islice(docs, 1)]
+                    doc = Doc.from_docs(pair * max(_REPEATED_WORDS // sum(map(len, pair)), 2))
                 yield doc
 
     return lambda nlp: (make_example(nlp, doc) for doc in islice(references(nlp), limit or None))
