@@ -3,15 +3,16 @@
 import datetime
 from bisect import bisect_right
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
 from ..annotations import AUTHOR, GENERAL, GIVEN_TARGETS, Opinion, layers
 from ..annotations.review import Review
 
-# Docs whose opinions `opinion_extractor` has just written, which `lexicon_scorer` only amends.
-freshly_extracted: WeakSet[Doc] = WeakSet()
+# Docs whose opinions `opinion_extractor` has just written, which `lexicon_scorer` only amends,
+# each with the polarity given to its one-word expressions, by token index.
+freshly_extracted: WeakKeyDictionary[Doc, dict[int, str]] = WeakKeyDictionary()
 
 
 def given_targets(doc: Doc) -> list[Span]:

@@ -18,7 +18,7 @@ class Thresholds:
     least share of the probability of an expression's best pair."""
 
     aspect: float = 0.5
-    pair: float = 0.22
+    pair: float = 0.18
     expression: float = 0.4
     target: float = 0.5
     sentence: float = 0.85

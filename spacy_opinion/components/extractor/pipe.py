@@ -105,7 +105,11 @@ class OpinionExtractor(ShippedWeights):
             )
             opinions.append(opinion)
         layers.opinions.set(doc, opinions)
-        freshly_extracted.add(doc)
+        freshly_extracted[doc] = {
+            opinion.expression.start: opinion.sentiment
+            for opinion in opinions
+            if opinion.expression and len(opinion.expression) == 1
+        }
 
     def _confidence(self, finding: Finding) -> float:
         """Platt scaling, with one curve for each kind of evidence."""

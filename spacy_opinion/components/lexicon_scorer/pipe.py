@@ -27,7 +27,7 @@ class LexiconScorer(JsonState):
     """Assigns `Doc._.opinions`, `Doc._.aspects` and `Doc._.sentiment`.
 
     After `opinion_extractor` it changes only the opinions that users' entries or the rules of
-    quantity speak to.
+    quantity speak to, and plain words that it misread.
     """
 
     def __init__(self, name: str) -> None:
@@ -79,8 +79,7 @@ class LexiconScorer(JsonState):
 
     def __call__(self, doc: Doc) -> Doc:
         if doc in freshly_extracted:
-            freshly_extracted.discard(doc)
-            self._amend(doc)
+            self._amend(doc, freshly_extracted.pop(doc))
         else:
             self._score(doc)
         return doc
@@ -112,11 +111,11 @@ class LexiconScorer(JsonState):
             doc, Sentiment.from_score(sum(spoken) / (len(spoken) or 1), subjectivity)
         )
 
-    def _amend(self, doc: Doc) -> None:
+    def _amend(self, doc: Doc, polarities: dict[int, str]) -> None:
         shifting = self._shifting(doc)
         reader = Reader(doc, shifting, self.lexicon)
         entries = reader.user_entries(self._user_table) if self._entries else []
-        amend(doc, shifting, entries + reader.rules_of_quantity())
+        amend(doc, shifting, entries + reader.rules_of_quantity() + reader.misread(polarities))
 
     def _shifting(self, doc: Doc) -> Shifting:
         require_parse(doc, self.name, lemmas=False)

@@ -11,7 +11,7 @@ from ...english import read_groups
 from ...english.phrases import PhraseTable
 from ...learning.lexicon import ANY, LearnedLexicon
 from ..shifters import Shifting
-from ..shifters.scopes import SUBJECTS
+from ..shifters.scopes import SUBJECTS, is_comparative, sentence_near
 from .evidence import USER_LEXICON, Evidence
 from .rules import QUANTITY_RULES, Rules
 from .syntax import is_a, is_heading, judged, names, noun_phrase
@@ -19,6 +19,8 @@ from .syntax import is_a, is_heading, judged, names, noun_phrase
 EMPHASIS = 1.2
 PROPAGATED_STRENGTH = 0.25
 SCARCITY = 0.5
+_UNMISTAKABLE = 0.5
+_PLAIN_SENTENCE = 12  # Tokens. A longer one has room for irony and other turns.
 _OPEN_CLASSES = ("ADJ", "ADV", "VERB", "NOUN", "INTJ", "PROPN", "X", "SYM", "PUNCT", "NUM")
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 
@@ -45,6 +47,27 @@ class Reader:
             if piece.about is not None and piece.about.i not in piece.reads
             if "sufficiency" not in piece.rules
         )
+
+    def misread(self, polarities: dict[int, str]) -> list[Evidence]:
+        """Strong adjectives that were given the opposite polarity with no shifter to explain it.
+        In a text that keeps changing its mind, the model can take on a neighbour's."""
+        found = []
+        for index, polarity in polarities.items():
+            word = self.doc[index]
+            score = self._polarity(word) if word.pos_ in ("ADJ", "PROPN") else 0
+            opposite = "negative" if score > 0 else "positive"
+            if abs(score) >= _UNMISTAKABLE and polarity == opposite and self._is_unshifted(word):
+                about = judged(word)
+                if _for_aspect(self._lexicon["by_aspect"].get(word.lower_, {}), about) is None:
+                    evidence = Evidence(self.doc[index : index + 1], score, about, ("lexicon",))
+                    found.append(self._finished(evidence))
+        return self._unread(found)
+
+    def _is_unshifted(self, word: Token) -> bool:
+        sentence = sentence_near(word)
+        shifters = layers.shifters.get(sentence)
+        is_graded = all(shifter.kind in ("intensifier", "diminisher") for shifter in shifters)
+        return is_graded and len(sentence) <= _PLAIN_SENTENCE and not is_comparative(word)
 
     def everything_else(self) -> list[Evidence]:
         rules = Rules(self.shifting, self._polarity)

@@ -62,7 +62,7 @@ class ShifterScope(JsonState):
 
     def __call__(self, doc: Doc) -> Doc:
         require_parse(doc, self.name, lemmas=False)
-        freshly_extracted.discard(doc)  # A new run starts here.
+        freshly_extracted.pop(doc, None)  # A new run starts here.
         layers.shifters.set(doc, self._find(doc))
         storage.write(doc, _SOUGHT, [storage.Entry(doc[:1], {})])
         return doc
