@@ -1,18 +1,14 @@
 """Opinion mining for spaCy."""
 
-from .annotations import (
-    Comparison,
-    Intent,
-    Opinion,
-    Quintuple,
-    Sentiment,
-    Shifter,
-    register_extensions,
-)
-from .loading import add_pipes, load, use_preset
-from .report.highlighting import render
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-register_extensions()
+from .extensions import register_extensions
+
+if TYPE_CHECKING:
+    from .annotations import Comparison, Intent, Opinion, Quintuple, Sentiment, Shifter
+    from .loading import add_pipes, load, use_preset
+    from .report.highlighting import render
 
 __all__ = [
     "Comparison",
@@ -26,3 +22,14 @@ __all__ = [
     "render",
     "use_preset",
 ]
+
+register_extensions()
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, because every `spacy.blank()` imports this package."""
+    if name in __all__:
+        for module in (".annotations", ".loading", ".report.highlighting"):
+            if found := getattr(import_module(module, __name__), name, None):
+                return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -93,7 +93,9 @@ def test_batches(pipeline, expected, batch_size):
     assert run(pipeline, batch_size=batch_size) == expected
 
 
-@pytest.mark.parametrize("method", {"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+)
 def test_two_processes(pipeline, expected, method, monkeypatch):
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
     assert run(pipeline, n_process=2, batch_size=2) == expected

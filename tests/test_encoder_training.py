@@ -1,5 +1,7 @@
 """What needs the train extra. No model is downloaded: the shipped encoder is the starting point."""
 
+from pathlib import Path
+
 import numpy
 import pytest
 import spacy
@@ -58,9 +60,10 @@ def test_plain_spacy_train_runs_the_training_config(parser_nlp, restored, tmp_pa
     tokenizer.add_special_tokens({f"{n}_token": f"[{n.upper()}]" for n in ("cls", "sep", "unk")})
     tokenizer.save_pretrained(tmp_path / "bert")
     docs = [annotate(parser_nlp(item.text), item) for item in read_labelled(SAMPLE)]
-    config = spacy.util.load_config(ROOT / "configs/train.cfg")
+    overrides = {"paths.corpus": str(tmp_path)}
+    config = spacy.util.load_config(ROOT / "configs/train.cfg", overrides, interpolate=True)
     for source in (*config["corpora"]["train"]["sources"].values(), config["corpora"]["dev"]):
-        save(docs, tmp_path / source["path"].removeprefix("${paths.corpus}/"))
+        save(docs, Path(source["path"]))
     run_python(
         *("-m", "spacy", "train", ROOT / "configs/train.cfg", "--output", tmp_path / "out"),
         *("--paths.corpus", tmp_path, "--vars.steps", 12, "--training.batcher.size", 200),

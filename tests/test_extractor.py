@@ -62,13 +62,13 @@ def test_no_opinions(either_preset, text):
 
 def test_given_targets_get_exactly_one_opinion_each(either_preset):
     doc = either_preset.make_doc(
-        "The pasta was fresh and tasty, the wine was awful. We sat by the window."
+        "We got there on Monday. The pasta was fresh and tasty, the wine was awful."
     )
-    doc.spans["given_targets"] = [doc[1:2], doc[8:9], doc[16:17], doc[1:2]]
+    doc.spans["given_targets"] = [doc[4:5], doc[7:8], doc[14:15], doc[7:8]]
     assert verdicts(either_preset(doc)) == [
+        ("monday", "neutral"),
         ("pasta", POSITIVE),
         ("wine", NEGATIVE),
-        ("window", "neutral"),
     ]
 
 

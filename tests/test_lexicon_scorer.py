@@ -102,6 +102,11 @@ def test_a_malformed_lexicon_is_refused_whole(classic, tmp_path, content, messag
     assert scorer.to_bytes() == before
 
 
+def test_an_idioms_words_are_not_read_one_by_one(either_preset):
+    doc = either_preset("You can't go wrong with the curry.")
+    assert {opinion.sentiment for opinion in doc._.opinions} == {"positive"}
+
+
 def test_no_longer_is_no_length(either_preset):
     assert ("wait", "negative") not in verdicts(either_preset("The wait is no longer a problem."))
 

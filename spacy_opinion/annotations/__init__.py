@@ -1,4 +1,3 @@
-from .extensions import register_extensions
 from .records import (
     AUTHOR,
     GENERAL,
@@ -26,5 +25,4 @@ __all__ = [
     "Quintuple",
     "Sentiment",
     "Shifter",
-    "register_extensions",
 ]

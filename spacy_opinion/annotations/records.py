@@ -24,7 +24,7 @@ class Quintuple(NamedTuple):
     time: datetime.date | None
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Opinion:
     """One holder's view of one aspect of one entity (Liu, 2012).
 
@@ -61,7 +61,7 @@ class Opinion:
         return Quintuple(self.entity, self.aspect, self.sentiment, self.holder, self.time)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Comparison:
     """Two sets of entities compared on shared aspects (Jindal and Liu, 2006)."""
 
@@ -82,7 +82,7 @@ class Comparison:
         return self.predicate
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Intent:
     """Something that the writer asks for or means to do."""
 
@@ -92,7 +92,7 @@ class Intent:
     aspect: str = GENERAL
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Shifter:
     """A cue that changes what the words in its scope say, or whether they assert anything."""
 
@@ -105,7 +105,7 @@ class Shifter:
         return self.cue
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Term:
     """An aspect term or opinion word that a tagger found, before anything is paired or scored.
 
@@ -118,7 +118,7 @@ class Term:
     score: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sentiment:
     """The overall tone of a text: `score` from -1 to 1, `subjectivity` from 0 to 1."""
 

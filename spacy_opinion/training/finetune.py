@@ -71,6 +71,7 @@ def finetune(
     # Back into the base pipeline, whose rule components and lexicon entries stay as they are.
     for name, component in tuned.components:
         export.copy_state(component, nlp.get_pipe(name))
+    nlp.get_pipe("lexicon_scorer").overrules_model = False  # type: ignore[attr-defined]
     calibrate(nlp, held_out)
     export.save_pipeline(nlp, output)
 

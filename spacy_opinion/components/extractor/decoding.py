@@ -20,7 +20,7 @@ class Thresholds:
     aspect: float = 0.5
     pair: float = 0.18
     expression: float = 0.4
-    target: float = 0.5
+    target: float = 0.65
     sentence: float = 0.85
     rival: float = 0.5
 

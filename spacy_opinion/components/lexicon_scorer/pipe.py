@@ -34,6 +34,8 @@ class LexiconScorer(JsonState):
         self.name = name
         self._entries: dict[str, dict[str, float]] = {}
         self._learned_json: str | None = None
+        # Off after fine-tuning, where the user's labels know the domain better than the rules.
+        self.overrules_model = True
 
     def add_entry(self, phrase: str, score: float | str, aspect: str | None = None) -> None:
         """`score` runs from -1 to 1, and 0 says that the phrase is no opinion. With `aspect`,
@@ -114,8 +116,11 @@ class LexiconScorer(JsonState):
     def _amend(self, doc: Doc, polarities: dict[int, str]) -> None:
         shifting = self._shifting(doc)
         reader = Reader(doc, shifting, self.lexicon)
-        entries = reader.user_entries(self._user_table) if self._entries else []
-        amend(doc, shifting, entries + reader.rules_of_quantity() + reader.misread(polarities))
+        evidence = reader.user_entries(self._user_table) if self._entries else []
+        if self.overrules_model:
+            evidence += reader.plain_idioms() + reader.rules_of_quantity()
+            evidence += reader.misread(polarities)
+        amend(doc, shifting, evidence)
 
     def _shifting(self, doc: Doc) -> Shifting:
         require_parse(doc, self.name, lemmas=False)
@@ -129,9 +134,13 @@ class LexiconScorer(JsonState):
     def get_state(self) -> dict[str, Any]:
         if self._learned_json is None:
             self._learned_json = self.shipped_state("lexicon_scorer")["lexicon"]
-        return {"entries": self._entries, "lexicon": self._learned_json}
+        return {
+            "entries": self._entries,
+            "lexicon": self._learned_json,
+            "overrules_model": self.overrules_model,
+        }
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self._entries = state["entries"]
+        self._entries, self.overrules_model = state["entries"], state["overrules_model"]
         vars(self).pop("_user_table", None)
         self._set_learned_json(state["lexicon"])

@@ -10,7 +10,7 @@ from ...annotations import layers
 from ...english import read_groups
 from ...english.phrases import PhraseTable
 from ...learning.lexicon import ANY, LearnedLexicon
-from ..shifters import Shifting
+from ..shifters import REVERSING, Shift, Shifting
 from ..shifters.scopes import SUBJECTS, is_comparative, sentence_near
 from .evidence import USER_LEXICON, Evidence
 from .rules import QUANTITY_RULES, Rules
@@ -19,8 +19,9 @@ from .syntax import is_a, is_heading, judged, names, noun_phrase
 EMPHASIS = 1.2
 PROPAGATED_STRENGTH = 0.25
 SCARCITY = 0.5
-_UNMISTAKABLE = 0.5
-_PLAIN_SENTENCE = 12  # Tokens. A longer one has room for irony and other turns.
+_UNMISTAKABLE = 0.42
+_STRONG_IDIOM = 0.7
+_PLAIN_SENTENCE = 14  # Tokens. A longer one has room for irony and other turns.
 _OPEN_CLASSES = ("ADJ", "ADV", "VERB", "NOUN", "INTJ", "PROPN", "X", "SYM", "PUNCT", "NUM")
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 
@@ -48,26 +49,30 @@ class Reader:
             if "sufficiency" not in piece.rules
         )
 
+    def plain_idioms(self) -> list[Evidence]:
+        """Strong ones in short sentences may overrule the model. The rest only hide their words."""
+        found = self._unread(self._idioms())
+        strong = [p for p in found if abs(p.score) >= _STRONG_IDIOM and "emoji" not in p.rules]
+        return [p for p in strong if len(sentence_near(p.span[0])) <= _PLAIN_SENTENCE]
+
     def misread(self, polarities: dict[int, str]) -> list[Evidence]:
-        """Strong adjectives that were given the opposite polarity with no shifter to explain it.
-        In a text that keeps changing its mind, the model can take on a neighbour's."""
+        """Strong adjectives in plain sentences that were given the opposite polarity. In a text
+        that keeps changing its mind, the model can take on a neighbour's."""
         found = []
         for index, polarity in polarities.items():
             word = self.doc[index]
-            score = self._polarity(word) if word.pos_ in ("ADJ", "PROPN") else 0
-            opposite = "negative" if score > 0 else "positive"
-            if abs(score) >= _UNMISTAKABLE and polarity == opposite and self._is_unshifted(word):
+            is_adjective = word.pos_ in ("ADJ", "PROPN") or _STRETCHED.search(word.lower_)
+            score = self._polarity(word) if is_adjective else 0
+            if abs(score) < _UNMISTAKABLE:
+                continue
+            shift = self.shifting.on(word)
+            opposite = "negative" if (score > 0) != shift.negated else "positive"
+            if polarity == opposite and _is_plain(word, shift):
                 about = judged(word)
                 if _for_aspect(self._lexicon["by_aspect"].get(word.lower_, {}), about) is None:
                     evidence = Evidence(self.doc[index : index + 1], score, about, ("lexicon",))
                     found.append(self._finished(evidence))
         return self._unread(found)
-
-    def _is_unshifted(self, word: Token) -> bool:
-        sentence = sentence_near(word)
-        shifters = layers.shifters.get(sentence)
-        is_graded = all(shifter.kind in ("intensifier", "diminisher") for shifter in shifters)
-        return is_graded and len(sentence) <= _PLAIN_SENTENCE and not is_comparative(word)
 
     def everything_else(self) -> list[Evidence]:
         rules = Rules(self.shifting, self._polarity)
@@ -204,6 +209,21 @@ class Reader:
                 score=evidence.score * EMPHASIS, rules=(*evidence.rules, "emphasis")
             )
         return evidence
+
+
+def _is_plain(word: Token, shift: Shift) -> bool:
+    """In a short sentence, where any shifter that could turn it has been accounted for."""
+    sentence = sentence_near(word)
+    return (
+        len(sentence) <= _PLAIN_SENTENCE
+        and not is_comparative(word)
+        and not (shift.negated and word.dep_ == "amod")
+        and all(
+            shifter.kind in ("intensifier", "diminisher", "contrast")
+            or (shifter.kind in REVERSING and shifter in shift.shifters)
+            for shifter in layers.shifters.get(sentence)
+        )
+    )
 
 
 def _has_letters(span: Span) -> bool:

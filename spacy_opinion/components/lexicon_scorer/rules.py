@@ -22,6 +22,7 @@ QUANTITY_RULES = (
     "produce",
     "increase",
     "decrease",
+    "outside",
 )
 
 
@@ -69,7 +70,7 @@ class Rules:
 
     def change(self, words: Span, label: str) -> Evidence | None:
         """Less of a bad thing is good; any push out of a desired range is bad."""
-        verb = words[0]
+        verb = words.root
         if verb.pos_ not in ("VERB", "AUX"):
             return None
         item, cause = direct_object(verb), subject(verb)
@@ -201,7 +202,7 @@ _RULES: dict[str, Callable[[Rules, Span, str], Evidence | None]] = {
     **dict.fromkeys(("inside", "outside"), Rules.desired_range),
     "advice": Rules.advice,
     **dict.fromkeys(("failure", "function"), Rules.failure),
-    **dict.fromkeys(("amount wanted", "amount unwanted"), Rules.quantity_of_item),
+    **dict.fromkeys(("amount wanted", "amount unwanted", "waste"), Rules.quantity_of_item),
 }
 
 

@@ -78,7 +78,7 @@ def judged(word: Token) -> Token | None:
     """The noun or pronoun that an opinion word is about: "waiters" in "none of the waiters"."""
     found = _judged(word)
     if found is not None and is_a(found, "partitive"):
-        return _prepositional_object(found, ("of", "about", "in")) or found
+        return _prepositional_object(found, ("of", "about", "in", "on")) or found
     return found
 
 
