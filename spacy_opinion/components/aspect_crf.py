@@ -21,7 +21,7 @@ from .state import OneFileState
 
 
 class AspectCRF(OneFileState):
-    """Assigns `Doc._.aspects`, and the terms that the lexicon scorer pairs up."""
+    """Assigns `Doc._.aspects`, and stores both kinds of term with their probabilities."""
 
     file_name = "model.msgpack"
 

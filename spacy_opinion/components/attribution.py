@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import AUTHOR, GENERAL, GIVEN_TARGETS, Opinion, layers
+from ..annotations import AUTHOR, GENERAL, GIVEN_TARGETS, Opinion, Sentiment, layers
 from ..annotations.review import Review
 
 # Docs whose opinions `opinion_extractor` has just written, which `lexicon_scorer` only amends,
@@ -24,6 +24,13 @@ def given_targets(doc: Doc) -> list[Span]:
             raise ValueError(f'doc.spans["{GIVEN_TARGETS}"] has an empty span at {given.start}.')
         spans[span.start, span.end] = span
     return [spans[place] for place in sorted(spans)]
+
+
+def set_tones(doc: Doc, sentences: list[tuple[Span, Sentiment]], score: float) -> None:
+    """The Doc gets `score`, and the mean of its sentences' subjectivity by length."""
+    layers.set_sentiments(doc, "sentence_sentiment", sentences)
+    subjectivity = sum(len(span) * tone.subjectivity for span, tone in sentences) / (len(doc) or 1)
+    layers.set_sentiment(doc, Sentiment.from_score(score, subjectivity))
 
 
 class Attribution:

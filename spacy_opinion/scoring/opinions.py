@@ -58,6 +58,11 @@ def score_opinions(examples: Iterable[Example], **kwargs: Any) -> dict[str, floa
         if not gold.spans.get(partial.UNSURE_ASPECTS):
             terms = (set(map(offsets, layers.get_aspects(doc))) for doc in (found, gold))
             scores["aspect"].score_set(*terms)
+    return flatten(scores)
+
+
+def flatten(scores: dict[str, PRFScore]) -> dict[str, float | None]:
+    """As spaCy reports scores: `NAME_p`, `NAME_r` and `NAME_f`, or None with nothing to count."""
     return {
         f"{name}_{letter}": getattr(score, measure) if len(score) else None
         for name, score in scores.items()

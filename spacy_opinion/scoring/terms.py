@@ -7,7 +7,7 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from ..annotations import layers, partial
-from .opinions import offsets
+from .opinions import flatten, offsets
 
 
 def score_terms(examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
@@ -29,11 +29,7 @@ def score_terms(examples: Iterable[Example], **kwargs: Any) -> dict[str, float |
             for first, last in map(offsets, gold.spans.get(unsure_key, [])):
                 found = {s for s in found if s in wanted or not first <= s[0] < s[1] <= last}
             scores[name].score_set(found, wanted)
-    return {
-        f"{name}_{letter}": getattr(score, measure) if len(score) else None
-        for name, score in scores.items()
-        for letter, measure in (("p", "precision"), ("r", "recall"), ("f", "fscore"))
-    }
+    return flatten(scores)
 
 
 def make_term_scorer() -> Callable[..., dict[str, float | None]]:

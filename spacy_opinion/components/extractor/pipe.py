@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...annotations import POLARITIES, Sentiment, layers
-from ..attribution import Attribution, freshly_extracted, given_targets
+from ..attribution import Attribution, freshly_extracted, given_targets, set_tones
 from ..parses import is_blank
 from ..shifters import NEGATED_NEGATIVE, Shifting
 from ..shipped import FORMAT_VERSION, ShippedWeights
@@ -175,7 +175,4 @@ def _set_sentiment(doc: Doc, scores: Scores | None) -> None:
         (doc[start:end], Sentiment.from_score(positive - negative, subjectivity))
         for (start, end), (positive, negative, _, subjectivity) in tones.items()
     ]
-    layers.set_sentiments(doc, "sentence_sentiment", sentences)
-    subjectivity = sum(len(span) * tone.subjectivity for span, tone in sentences) / (len(doc) or 1)
-    score = scores.document[0] - scores.document[1] if scores else 0.0
-    layers.set_sentiment(doc, Sentiment.from_score(score, subjectivity))
+    set_tones(doc, sentences, score=scores.document[0] - scores.document[1] if scores else 0.0)

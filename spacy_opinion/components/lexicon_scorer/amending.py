@@ -56,7 +56,7 @@ def amend(doc: Doc, shifting: Shifting, evidence: list[Evidence]) -> None:
             verdict
             for _, found in score_sentences(doc, shifting, remaining, aspects, skip_silent=True)
             for verdict in found
-            if verdict.evidence and verdict.evidence.rules[0] not in ("heading", "contrast")
+            if verdict.evidence and not verdict.is_inferred
             if not (verdict.target and _place(verdict.target) in given)
         ]
         opinions += [as_opinion(attribution, verdict) for verdict in verdicts]

@@ -14,7 +14,7 @@ from spacy.training import Example
 from ...annotations import Sentiment, layers
 from ...english.phrases import PhraseTable, tokenized
 from ...learning.lexicon import ANY, Entry, LearnedLexicon, parse_score, read_entries
-from ..attribution import Attribution, freshly_extracted
+from ..attribution import Attribution, freshly_extracted, set_tones
 from ..parses import require_parse
 from ..shifters import Shifting, shifters_were_sought
 from ..state import JsonState
@@ -95,23 +95,15 @@ class LexiconScorer(JsonState):
         for scorer, found in score_sentences(doc, shifting, evidence, aspects):
             verdicts += found
             scores = [piece.score for piece in scorer.evidence]
-            scores += [
-                v.score
-                for v in found
-                if v.evidence and v.evidence.rules[0] in ("heading", "contrast")
-            ]
+            scores += [verdict.score for verdict in found if verdict.is_inferred]
             tone = math.tanh(1.2 * sum(scores)), math.tanh(1.5 * sum(map(abs, scores)))
             tones.append((scorer.sentence, Sentiment.from_score(*tone)))
         attribution = Attribution(doc)
         layers.opinions.set(doc, [as_opinion(attribution, verdict) for verdict in verdicts])
         add_targets_to_aspects(doc, aspects, verdicts)
-        layers.set_sentiments(doc, "sentence_sentiment", tones)
         # The mean over sentences that say anything, so that length neither adds nor dilutes.
         spoken = [tone.score for _, tone in tones if tone.subjectivity]
-        subjectivity = sum(len(span) * tone.subjectivity for span, tone in tones) / (len(doc) or 1)
-        layers.set_sentiment(
-            doc, Sentiment.from_score(sum(spoken) / (len(spoken) or 1), subjectivity)
-        )
+        set_tones(doc, tones, score=sum(spoken) / (len(spoken) or 1))
 
     def _amend(self, doc: Doc, polarities: dict[int, str]) -> None:
         shifting = self._shifting(doc)

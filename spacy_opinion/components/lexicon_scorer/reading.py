@@ -25,8 +25,6 @@ _PLAIN_SENTENCE = 14  # Tokens. A longer one has room for irony and other turns.
 _OPEN_CLASSES = ("ADJ", "ADV", "VERB", "NOUN", "INTJ", "PROPN", "X", "SYM", "PUNCT", "NUM")
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 
-Scores = dict[str, dict[str, float]]  # By phrase, then by aspect.
-
 
 class Reader:
     def __init__(self, doc: Doc, shifting: Shifting, lexicon: LearnedLexicon) -> None:

@@ -39,6 +39,11 @@ class Verdict(NamedTuple):
     score: float
     evidence: Evidence | None
 
+    @property
+    def is_inferred(self) -> bool:
+        """From a heading or a contrast, with no opinion word behind it."""
+        return self.evidence is not None and self.evidence.rules[0] in ("heading", "contrast")
+
 
 class SentenceScorer:
     def __init__(
