@@ -5,6 +5,8 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations import layers
+
 _MAKERS = {
     "TAG": "tagger",
     "POS": "morphologizer or attribute ruler",
@@ -42,7 +44,9 @@ def with_parse(doc: Doc, nlp: Language | None, component: Callable[[Doc], Doc], 
     """A training Doc, or if it lacks a parse, a copy parsed by what comes before `component`."""
     if nlp and _missing(doc):
         words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+        review = layers.get_review(doc)
         doc = Doc(nlp.vocab, words=words, spaces=spaces)
+        layers.set_review(doc, review)
         # Not `nlp.pipeline`: spaCy disables frozen components while it initializes the rest.
         for _, earlier in nlp.components:
             if earlier is component or not _missing(doc):

@@ -124,9 +124,7 @@ class SentimentClassifier(OneFileState):
         def prepared(doc: Doc) -> Doc:
             if not self.needs_tags or doc.has_annotation("TAG"):
                 return doc
-            parsed = with_parse(doc, nlp, self, self.name)
-            layers.set_review(parsed, layers.get_review(doc))
-            return parsed
+            return with_parse(doc, nlp, self, self.name)
 
         references = [e.reference for e in (corpus(nlp) if corpus and nlp else get_examples())]
         others = [prepared(e.reference) for e in (unlabelled(nlp) if unlabelled and nlp else ())]

@@ -75,7 +75,7 @@ class LexiconScorer(JsonState):
         if corpus and nlp:
             from .inducing import DEFAULT_INDUCER, induce_lexicon
 
-            docs = (_rated(example.reference, nlp, self) for example in corpus(nlp))
+            docs = (with_parse(e.reference, nlp, self, self.name) for e in corpus(nlp))
             self.add_lexicon(induce_lexicon(docs, inducer or DEFAULT_INDUCER, taxonomy=taxonomy))
         if entries:
             self.add_entries(entries)
@@ -153,11 +153,3 @@ class LexiconScorer(JsonState):
         self._entries, self.overrules_model = state["entries"], state["overrules_model"]
         vars(self).pop("_user_table", None)
         self._set_learned_json(state["lexicon"])
-
-
-def _rated(reference: Doc, nlp: Language, scorer: LexiconScorer) -> Doc:
-    """Parsed, and with its rating even where that took a copy."""
-    doc = with_parse(reference, nlp, scorer, scorer.name)
-    if doc is not reference:
-        layers.set_review(doc, layers.get_review(reference))
-    return doc
