@@ -1,5 +1,7 @@
 """The `spacy-opinion` command."""
 
+import gc
+
 import click
 
 from .aspects import aspects
@@ -34,3 +36,4 @@ from .topics import topics
 @click.version_option(package_name="spacy_opinion")
 def main() -> None:
     """Find who thinks what about which part of which product, and when."""
+    gc.freeze()  # Or every full collection would walk all that spaCy and Polars have imported.
