@@ -2,6 +2,8 @@
 
 import json
 import random
+import zipfile
+from itertools import product
 
 import spacy
 from spacy.tokens import DocBin
@@ -14,6 +16,7 @@ from spacy_opinion.training.labelled import Label, LabelledText
 from spacy_opinion.training.leaks import HeldOut
 from spacy_opinion.training.references import annotate
 from spacy_opinion.training.typing_styles import carelessly_typed
+from spacy_opinion.training.variations import variations
 
 REVIEWS = [
     "The screen is gorgeous but the speakers are awful.",
@@ -67,15 +70,34 @@ def test_contrasts_keep_their_labels_on_the_right_words():
     }
     denials = set()
     for seed in range(20):
-        denied, *joined = contrasts([good, bad], random.Random(seed))
+        denied, *joined = contrasts([good, bad], [good, bad], random.Random(seed))
         denials.add((denied.text, *triplets(denied)))
         for item in joined:
             assert triplets(item) <= allowed
             assert {label.sentiment for label in item.labels} == {"positive", "negative"}
     assert denials == {
         ("The lid is not sturdy.", ("lid", "not sturdy", "negative")),
-        ("The lid isn't sturdy.", ("lid", "sturdy", "negative")),
+        ("The lid isn't sturdy.", ("lid", "isn't sturdy", "negative")),
     }
+
+
+def test_variations_swap_words_of_one_tag_or_keep_one_phrase(parser_nlp):
+    parsed = list(parser_nlp.pipe(["The new lid is sturdy.", "The old knob is awful."]))
+    texts = set(variations(parsed, 300, random.Random(0)))
+    adjectives = ("new", "old", "sturdy", "awful")
+    swaps = {f"The {a} {n} is {b}." for a, n, b in product(adjectives, ("lid", "knob"), adjectives)}
+    assert texts - swaps == {"The new lid", "The old knob"}
+    assert "The new knob is sturdy." in texts
+
+
+def test_film_reviews_are_taught_from_their_ends_and_without_held_out_lines(tmp_path):
+    (tmp_path / "polarity-v2").mkdir()
+    with zipfile.ZipFile(tmp_path / "polarity-v2/movie_reviews.zip", "w") as archive:
+        archive.writestr("README", "no review")
+        archive.writestr("pos/a.txt", "a boy finds a dog . \nit is a joy . \n")
+        archive.writestr("neg/b.txt", "a ship sinks . \nso dull ! \nstay home . \n")
+    found = teaching.film_sentences(tmp_path, HeldOut(["Stay home"]), words=8)
+    assert [item.text for item in found] == ["It is a joy.", "A boy finds a dog."]
 
 
 def test_careless_typing_changes_words_and_keeps_the_parse(parser_nlp):

@@ -37,6 +37,15 @@ def test_the_int8_graph_computes_what_transformers_does(nlp, restored):
     assert verdicts(restored(TEXTS[0])) == verdicts(nlp(TEXTS[0]))
 
 
+@pytest.mark.parametrize("dropout", [True, False])
+def test_a_trainable_pipeline_goes_on_with_new_settings(restored, dropout):
+    again = export.to_trainable(restored, dropout=dropout, bfloat16=False)
+    assert error(vectors(again), vectors(restored)) < 1e-6
+    model, docs = again.get_pipe("opinion_encoder").model, list(map(again.make_doc, TEXTS))
+    in_training = numpy.vstack(model.begin_update(docs)[0])
+    assert (error(in_training, vectors(restored)) > 0.01) == dropout
+
+
 def test_packed_windows_do_not_see_each_other(restored):
     alone = numpy.vstack([vectors(restored, [text]) for text in TEXTS])
     assert error(vectors(restored), alone) < 1e-4

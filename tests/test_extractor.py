@@ -43,6 +43,13 @@ def test_reviews_keep_their_authors_when_run_as_one_doc(either_preset):
     ]
 
 
+@pytest.mark.parametrize("words", ["wasn't fresh", "wasn’t fresh", "didn't work", "doesnt fit"])
+def test_an_expression_never_starts_inside_a_contraction(nlp, words):
+    (opinion,) = nlp(f"The filling {words}.")._.opinions
+    assert opinion.expression.text in (words, words.split()[-1])
+    assert opinion.sentiment == NEGATIVE
+
+
 def test_implicit_target(either_preset):
     (opinion,) = either_preset("Absolutely fantastic!")._.opinions
     assert (opinion.target, opinion.aspect, opinion.sentiment) == (None, "GENERAL", POSITIVE)

@@ -136,7 +136,7 @@ def test_leaks_are_cut_out_and_phrases_recut(parser_nlp, tmp_path):
     assert HeldOut([item.text.upper()]).clean(item) is None
     doc = annotate(parser_nlp(item.text), item)
     Recutter(set(), ["sturdy"]).recut(doc)
-    assert labelled(doc) == [("lid", "n't very sturdy"), ("knob", None)]
+    assert labelled(doc) == [("lid", "isn't very sturdy"), ("knob", None)]
 
 
 def test_a_wrong_checksum_stops_the_run(tmp_path):

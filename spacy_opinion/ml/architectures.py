@@ -32,16 +32,18 @@ def trainable_encoder(
     bfloat16: bool = True,
     frozen_layers: int = 0,
     train_pieces: bool = False,
+    dropout: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
     """The first `layers` of the pretrained model `name`, narrowed to `feed_forward` units and
     learning at `rate_factor` times the heads' rate, but for the lowest `frozen_layers`.
 
     `bfloat16` applies in training, on hardware that has it. `train_pieces` trains the piece
-    embeddings too, which needs a large corpus: otherwise rare words stay where they were put."""
+    embeddings too, which needs a large corpus: otherwise rare words stay where they were put.
+    Without `dropout`, a student that sees most texts only once learns faster."""
     require_train_extra()
     from . import torch_encoder
 
-    shim = torch_encoder.EncoderShim(rate_factor, frozen_layers, train_pieces)
+    shim = torch_encoder.EncoderShim(rate_factor, frozen_layers, train_pieces, dropout)
     return torch_encoder.build(name, layers, feed_forward, bfloat16, shim)
 
 

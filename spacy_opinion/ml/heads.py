@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from thinc.api import Dropout, Linear, Model, Relu, chain, glorot_uniform_init, zero_init
+from thinc.api import Dropout, Linear, Model, Ops, Relu, chain, glorot_uniform_init, zero_init
 
 Ints = NDArray[numpy.int64]
 
 ASPECT, EXPRESSION = range(2)
 PAIR_CLASSES = 4  # The three polarities, then "no opinion".
 TONE_OUTPUTS = 4  # The three polarities, then subjectivity.
+TONE_WEIGHT = 0.5  # Of its loss, against the other heads'.
 PAIR_FEATURES = 68
 _SPAN_PRIOR_LOGIT = -4.0
 
@@ -164,6 +165,10 @@ def _classify_tone(model: Model, inputs: tuple[Any, Ints], is_train: bool) -> tu
         return backprop_project(scatter(model, len(states), tokens, d_tokens))
 
     return logits, backprop
+
+
+def tone_probabilities(ops: Ops, logits: Any) -> Any:
+    return ops.xp.hstack([ops.softmax(logits[:, :-1]), ops.sigmoid(logits[:, -1:])])
 
 
 def scatter(model: Model, size: int, rows: Any, values: Any) -> Any:

@@ -40,11 +40,14 @@ class EncoderShim(HFShim):
     pieces: PieceTokenizer
     _optimizer: Any
 
-    def __init__(self, rate_factor: float, frozen_layers: int, train_pieces: bool) -> None:
+    def __init__(
+        self, rate_factor: float, frozen_layers: int, train_pieces: bool, dropout: bool
+    ) -> None:
         super().__init__(HFObjects(None, None, None))
         self.rate_factor = rate_factor
         self.frozen_layers = frozen_layers
         self.train_pieces = train_pieces
+        self.dropout = dropout
 
     def set_model(self, bert: BertModel, pieces: PieceTokenizer) -> None:
         tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer.from_str(pieces.definition))
@@ -52,11 +55,13 @@ class EncoderShim(HFShim):
         self._hfmodel = HFObjects(tokenizer, self._model, None)
         self.pieces = pieces
         self._optimizer = None
-        if self.device.type == "cpu":
+        on_cpu = self.device.type == "cpu"
+        if on_cpu:
             bert.set_attn_implementation("eager")  # Its backward pass is the faster one there.
-            for module in list(bert.modules()):
-                if isinstance(dropout := getattr(module, "dropout", None), torch.nn.Dropout):
-                    module.dropout = ByteDropout(dropout.p)
+        for module in list(bert.modules()):
+            if isinstance(dropout := getattr(module, "dropout", None), torch.nn.Dropout):
+                layer = ByteDropout if on_cpu else torch.nn.Dropout
+                module.dropout = layer(dropout.p if self.dropout else 0.0)
         bert.embeddings.word_embeddings.requires_grad_(self.train_pieces)
         if self.frozen_layers:
             bert.embeddings.requires_grad_(False)

@@ -89,7 +89,7 @@ def convert(output: Path, data: Path, reviews: str, words_per_file: int) -> None
 @click.argument("output", type=NEW)
 @click.argument("overrides", nargs=-1, type=click.UNPROCESSED)
 @click.option("--changes", type=EXISTING, help="A config with only the settings that differ.")
-@click.option("--base", default="", help="An int8 pipeline to go on from.")
+@click.option("--base", default="", help="A pipeline to go on from, int8 or trainable.")
 @gpu_option
 def train(config: Path, output: Path, overrides: tuple[str, ...], **settings: Any) -> None:
     """Run spaCy's training, resuming if it was interrupted."""
@@ -101,7 +101,7 @@ def train(config: Path, output: Path, overrides: tuple[str, ...], **settings: An
 @click.argument("output", type=NEW)
 @data_option
 @reviews_option
-@click.option("--words-per-file", default=100_000, help="The most to take from one review file.")
+@click.option("--words-per-file", default=150_000, help="The most to take from one review file.")
 @click.option("--emotions", is_flag=True, help="Teach them too. Needs a longer-trained teacher.")
 @gpu_option
 def teach(

@@ -15,10 +15,12 @@ _MAX_CLAUSE_WORDS = 9
 _CONNECTIVES = (", but ", ", but ", " but ", ", although ", ", though ", ", while ", "; however, ")
 
 
-def contrasts(items: Sequence[LabelledText], rng: random.Random) -> Iterator[LabelledText]:
-    """Each text with one verdict denied, and with clauses of the opposite polarity appended."""
+def contrasts(
+    items: Sequence[LabelledText], donors: Sequence[LabelledText], rng: random.Random
+) -> Iterator[LabelledText]:
+    """Each text with one verdict denied, and with short `donors` of the other polarity appended."""
     clauses = {
-        polarity: [item for item in items if _is_clause(item, polarity)] for polarity in _OPPOSITE
+        polarity: [item for item in donors if _is_clause(item, polarity)] for polarity in _OPPOSITE
     }
     for item in items:
         if not item.labels:
@@ -47,7 +49,7 @@ def _is_clause(item: LabelledText, polarity: Polarity) -> bool:
 def _denied(item: LabelledText, rng: random.Random) -> LabelledText | None:
     """Only a plain "is good" with nothing joined to it, where "not" surely flips just that."""
     options = [
-        (label.expression, copula.end(1))
+        (label.expression, copula.span(1))
         for label in item.labels or ()
         if label.expression and label.sentiment in _OPPOSITE
         if not _NEGATION.search(item.text[label.expression[0] : label.expression[1] + 6])
@@ -55,13 +57,10 @@ def _denied(item: LabelledText, rng: random.Random) -> LabelledText | None:
     ]
     if not options:
         return None
-    (start, end), place = rng.choice(options)
+    (start, end), (copula_start, place) = rng.choice(options)
     word = rng.choice((" not", " not", "n't"))
-    # ASTE-V2 takes a "not" that stands right before the word into the expression.
-    denied = (
-        (place + 1 if start == place + 1 and word == " not" else start + len(word)),
-        end + len(word),
-    )
+    # ASTE-V2's expressions start at the "not", or at the whole "isn't".
+    denied = place + 1 if word == " not" else copula_start, end + len(word)
     moved = item.inserted(place, word)
     labels = [
         replace(new, expression=denied, sentiment=_OPPOSITE[old.sentiment])

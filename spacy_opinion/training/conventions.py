@@ -10,6 +10,7 @@ from dataclasses import replace
 from spacy.tokens import Doc, Span
 
 from ..annotations import Opinion, layers, partial
+from ..components.extractor.candidates import split_negators
 from ..english import read_groups
 
 Phrase = tuple[str, ...]
@@ -64,7 +65,7 @@ class Recutter:
                 replace(
                     opinion,
                     target=target,
-                    expression=expression,
+                    expression=expression and _from_word_start(expression),
                     kind="direct" if expression else "implied",
                     span=None,
                 )
@@ -105,6 +106,10 @@ class Recutter:
             return True
         grades = token.dep_ in ("advmod", "npadvmod") and token.head.pos_ in ("ADJ", "ADV")
         return grades and index < token.head.i < phrase.end
+
+
+def _from_word_start(span: Span) -> Span:
+    return span.doc[span.start - 1 : span.end] if span.start in split_negators(span.doc) else span
 
 
 def _target(span: Span) -> Span | None:

@@ -16,6 +16,7 @@ from ..files import atomic_path
 from ..loading import PRESETS, add_pipes, use_preset
 from ..ml import onnx_encoder
 from ..ml.architectures import require_train_extra
+from ..ml.pieces import PieceTokenizer
 
 ENCODER = "opinion_encoder"
 _RANGE_BATCH = 32
@@ -25,29 +26,41 @@ _UNTRAINED = ("shifter_scope", "aspect_grouper")
 def to_int8(nlp: Language, sample: Sequence[Doc]) -> Language:
     """`sample` is a few hundred typical texts, on which the activations' ranges are measured."""
     require_train_extra()
-    from ..ml import onnx_graph, torch_encoder
+    from ..ml import onnx_graph
 
     model = _encoder_model(nlp, "TrainableEncoder")
-    shim = torch_encoder.shim_of(model)
-    config = shim._model.config.to_dict()
-    weights = {name: tensor.cpu().numpy() for name, tensor in shim._model.state_dict().items()}
+    config, weights, pieces = _float_encoder(nlp)
     graph = onnx_graph.to_onnx(config, weights, _input_ranges(model, sample))
     exported = _with_encoder(nlp, "Int8Encoder", width=config["hidden_size"])
-    onnx_encoder.shim_of(_encoder_model(exported, "Int8Encoder")).set_graph(graph, shim.pieces)
+    onnx_encoder.shim_of(_encoder_model(exported, "Int8Encoder")).set_graph(graph, pieces)
     return exported
 
 
 def to_trainable(nlp: Language, **settings: Any) -> Language:
     """`settings` are those of `spacy_opinion.TrainableEncoder.v1`."""
     require_train_extra()
-    from ..ml import onnx_graph, torch_encoder
+    from ..ml import torch_encoder
 
-    shim = onnx_encoder.shim_of(_encoder_model(nlp, "Int8Encoder"))
-    assert shim.pieces is not None
     restored = _with_encoder(nlp, "TrainableEncoder", name="", **settings)
     model = _encoder_model(restored, "TrainableEncoder")
-    torch_encoder.set_weights(model, *onnx_graph.from_onnx(shim.graph), shim.pieces)
+    torch_encoder.set_weights(model, *_float_encoder(nlp))
     return restored
+
+
+def is_int8(nlp: Language) -> bool:
+    return "Int8Encoder" in nlp.get_pipe_config(ENCODER)["model"]["@architectures"]
+
+
+def _float_encoder(nlp: Language) -> tuple[dict[str, Any], dict[str, Any], PieceTokenizer]:
+    """The configuration, weights and pieces of an encoder in either form."""
+    from ..ml import onnx_graph
+
+    encoder: Any = nlp.get_pipe(ENCODER)
+    shim = encoder.model.shims[0]
+    if is_int8(nlp):
+        return *onnx_graph.from_onnx(shim.graph), shim.pieces
+    weights = {name: tensor.cpu().numpy() for name, tensor in shim._model.state_dict().items()}
+    return shim._model.config.to_dict(), weights, shim.pieces
 
 
 def add_rule_components(nlp: Language, trained: Path) -> None:

@@ -24,6 +24,8 @@ DEV_SHARE = 0.15
 MIN_TEXTS_FOR_DEV = 20
 BATCH_WORDS = 400
 MIN_STEPS = 60
+# The heads alone need longer to overturn what the encoder makes of a word.
+MIN_HEAD_STEPS = 200
 
 
 def finetune(
@@ -54,7 +56,8 @@ def finetune(
     save(train, workspace / "train.spacy")
     save(held_out or train, workspace / "dev.spacy")
 
-    steps = max(math.ceil(epochs * sum(map(len, train)) / BATCH_WORDS), MIN_STEPS)
+    least = MIN_STEPS if encoder else MIN_HEAD_STEPS
+    steps = max(math.ceil(epochs * sum(map(len, train)) / BATCH_WORDS), least)
     overrides: dict[str, Any] = {
         "paths.base": base,
         "paths.train": str(workspace / "train.spacy"),

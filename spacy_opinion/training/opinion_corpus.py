@@ -19,7 +19,12 @@ from .templates import generate
 
 SENTENCES_PER_TEMPLATE = 70
 OPINION_WORDS = "lexicon-hu-liu/*-words.txt"
-_CONTRASTED = {"aste_contrasts": "aste", "memd_contrasts": "memd"}
+# The corpus that is rewritten, the one that gives the clauses, and how many times.
+_CONTRASTED = {
+    "aste_contrasts": ("aste", "aste", 3),
+    "semeval_contrasts": ("semeval", "aste", 2),
+    "memd_contrasts": ("memd", "memd", 1),
+}
 
 
 def build(teacher: Language, data: Path, held_out: HeldOut, output: Path) -> None:
@@ -31,7 +36,7 @@ def build(teacher: Language, data: Path, held_out: HeldOut, output: Path) -> Non
     expressions = usual_phrases(parsed["aste"], "expression", min_count=1)
     recutter = Recutter(expressions, _opinion_words(data))
     for name, docs in parsed.items():
-        corpus = CORPORA[_CONTRASTED.get(name, name)]
+        corpus = CORPORA[name.removesuffix("_contrasts")]
         labelled = [doc for doc in docs if doc.spans[partial.LABELLED]]
         for doc in labelled:
             if not layers.get_sentiments(doc, "sentence_sentiment"):
@@ -105,9 +110,9 @@ def _training_texts(data: Path, held_out: HeldOut) -> dict[str, list[LabelledTex
     # ACOS relabels ASTE's restaurant sentences; only those that ASTE left out add anything.
     in_aste = {fingerprint(item.text) for item in texts["aste"]}
     texts["acos"] = [item for item in texts["acos"] if fingerprint(item.text) not in in_aste]
-    for name, source in _CONTRASTED.items():
-        rewritten = contrasts(texts[source], random.Random(0))
-        texts[name] = [item for item in rewritten if item.text not in held_out]
+    for name, (source, donors, rounds) in _CONTRASTED.items():
+        rewritten = contrasts(texts[source] * rounds, texts[donors], random.Random(0))
+        texts[name] = list({i.text: i for i in rewritten if i.text not in held_out}.values())
     return texts
 
 

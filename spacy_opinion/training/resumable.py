@@ -16,7 +16,7 @@ from . import export
 
 _STATE = "progress.json"
 _REWARM_STEPS = 50
-_TRAINING_SETTINGS = ("rate_factor", "bfloat16", "frozen_layers", "train_pieces")
+_TRAINING_SETTINGS = ("rate_factor", "bfloat16", "frozen_layers", "train_pieces", "dropout")
 
 
 def warmup_decay(rate: float, warmup: float, steps: int, start: int = 0) -> Iterable[float]:
@@ -52,8 +52,8 @@ def train(
     base: str = "",
 ) -> None:
     """Resume from `output`/checkpoint if it was made by the same config from the same files.
-    `changes` is a config with only the settings that differ. `base` is an int8 pipeline to go
-    on from, in place of the pretrained encoder and new heads."""
+    `changes` is a config with only the settings that differ. `base` is a pipeline to go on
+    from, in place of the pretrained encoder and new heads."""
     from spacy.cli._util import setup_gpu, show_validation_error
     from spacy.training import initialize, loop
 

@@ -181,6 +181,8 @@ def _is_brought_in(doc: Doc, side: Range, predicate: Range, earlier: list[Range]
     start = side[0]
     if all(word.pos_ in _NO_SIDE and word.is_lower for word in doc[slice(*side)]):
         return False
+    if start == predicate[1] and is_superlative(doc[start - 1]):
+        return False  # "The best camera" names a kind, not a rival.
     if earlier and start - earlier[-1][1] <= _MARKER_REACH:
         between = [word.lower_ for word in doc[earlier[-1][1] : start]]
         return any(

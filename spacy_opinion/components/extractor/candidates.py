@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy
+from spacy.attrs import LOWER, SPACY
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
+from ...english import word_class
 from ...ml.heads import Ints, Pairs
 from ..proposals import Range
 from .features import pair_features
@@ -14,6 +17,7 @@ ABSENT = -1
 NO_OPINION = 3
 MIN_SPAN_PROBABILITY = 0.1
 MAX_PAIR_DISTANCE = 40
+_CONTRACTED_NEGATORS = frozenset(map(get_string_id, word_class("function_words", "contracted")))
 
 
 def best_spans(probabilities: Any, fixed: Iterable[Range] = ()) -> dict[Range, float]:
@@ -33,6 +37,26 @@ def best_spans(probabilities: Any, fixed: Iterable[Range] = ()) -> dict[Range, f
             taken[start:end] = b"\1" * (end - start)
             spans[start, end] = probability
     return dict(sorted(spans.items()))
+
+
+def split_negators(doc: Doc) -> list[int]:
+    """Where an "n't" is cut from its word. ASTE-V2 marks "don't like", never "n't like"."""
+    lower, spaces = doc.to_array([LOWER, SPACY]).T.tolist()
+    if _CONTRACTED_NEGATORS.isdisjoint(lower):
+        return []
+    return [i for i in range(1, len(doc)) if lower[i] in _CONTRACTED_NEGATORS and not spaces[i - 1]]
+
+
+def keep_to_words(probabilities: Any, doc: Doc) -> None:
+    """No span starts at the end of a contraction, and none starts or ends with whitespace."""
+    for i in split_negators(doc):
+        probabilities[i - 1, 1:] = (probabilities[i - 1, 1:] + probabilities[i, :-1]).clip(max=1)
+        probabilities[i] = 0
+    spaces = numpy.flatnonzero(doc.to_array("IS_SPACE"))
+    if len(spaces):
+        probabilities[spaces] = 0
+        for length in range(1, probabilities.shape[1]):
+            probabilities[spaces[spaces >= length] - length, length] = 0
 
 
 def as_rows(spans: Iterable[Range]) -> Ints:

@@ -42,14 +42,15 @@ def read_cues(
 ) -> tuple[list[Proposal], list[Feeling]]:
     """`comparison` and `emotion` are the least probabilities of a sentence's having one."""
     logits = model.ops.to_numpy(model.get_ref("cues").predict(vectors))
+    pooled = pooled_cues(logits, sentences)
     feelings = [
         Feeling((start, end), start + int(logits[start:end, column].argmax()), name, row[column])
-        for (start, end), row in zip(sentences, _pooled(logits, sentences), strict=True)
+        for (start, end), row in zip(sentences, pooled, strict=True)
         if max(row[EMOTION_COLUMNS]) >= emotion
         for column, name in enumerate(EMOTIONS, EMOTION_COLUMNS.start)
         if row[column] >= emotion
     ]
-    likely = dict(comparison_windows(logits, sentences, comparison))
+    likely = dict(comparison_windows(logits, pooled, sentences, comparison))
     tagged = _tag(model, vectors, list(likely))
     proposals = [
         proposal._replace(confidence=proposal.confidence * confidence)
@@ -59,17 +60,17 @@ def read_cues(
 
 
 def comparison_windows(
-    logits: Any, sentences: list[Range], least: float
+    logits: Any, pooled: list[list[float]], sentences: list[Range], least: float
 ) -> Iterator[tuple[tuple[int, int, int], float]]:
     """Where to tag roles, each with the probability that its sentence compares."""
-    pooled = _pooled(logits[:, COMPARATIVE], sentences)
-    for (start, end), probability in zip(sentences, pooled, strict=True):
-        if probability >= least:
+    for (start, end), row in zip(sentences, pooled, strict=True):
+        if (probability := row[COMPARATIVE]) >= least:
             for predicate in _predicates(logits[start:end, PREDICATE]):
                 yield role_window(start + predicate, (start, end)), probability
 
 
-def _pooled(logits: Any, sentences: list[Range]) -> list[Any]:
+def pooled_cues(logits: Any, sentences: list[Range]) -> list[list[float]]:
+    """Each sentence's probability of having each cue."""
     odds = numpy.add.reduceat(numpy.exp(logits), [start for start, _ in sentences])
     return (odds / (1 + odds)).tolist()
 

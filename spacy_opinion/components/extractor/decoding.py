@@ -10,6 +10,8 @@ from .scores import Scores
 NEUTRAL = 2
 # Corpora that mark only judged targets overstate "no opinion", so it counts for less.
 _UNJUDGED_AS_NEUTRAL = 0.05
+# An expression this likely is kept, without a target, where doubt between targets sinks each pair.
+_SURE_EXPRESSION = 0.85
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Thresholds:
     """The least probability at which each kind of finding is reported, and for `rival`, the
     least share of the probability of an expression's best pair."""
 
-    aspect: float = 0.4
+    aspect: float = 0.35
     pair: float = 0.18
     expression: float = 0.4
     target: float = 0.5
@@ -42,7 +44,9 @@ class Finding(NamedTuple):
 def decode(scores: Scores, thresholds: Thresholds) -> list[Finding]:
     """Pairs come first; then expressions, targets and sentences that are still unexplained."""
     sentence_of = [sentence for sentence in scores.sentences for _ in range(*sentence)]
-    likely = [f for f in _pairs(scores, sentence_of) if f.probability >= thresholds.pair]
+    pairs = sorted(_pairs(scores, sentence_of), key=lambda pair: pair.probability)
+    likeliest = {pair.expression: pair for pair in pairs}
+    likely = [pair for pair in pairs if pair.probability >= thresholds.pair]
     findings = _without_rivals(likely, thresholds.rival)
     paired = {finding.expression for finding in findings}
     findings = _one_for_each_given(scores, findings)
@@ -54,6 +58,8 @@ def decode(scores: Scores, thresholds: Thresholds) -> list[Finding]:
             finding = _finding("expression", expression, None, expression, classes, probability)
             if finding.probability >= thresholds.expression:
                 findings.append(finding)
+            elif probability >= _SURE_EXPRESSION and (best := likeliest.get(expression)):
+                findings.append(best._replace(evidence="expression", place=expression, target=None))
     for target, probability in scores.targets.items():
         if target not in judged:
             classes = scores.pairs[target, None]

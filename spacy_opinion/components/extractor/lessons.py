@@ -12,14 +12,13 @@ from thinc.api import Model, Ops
 
 from ...annotations import storage
 from ...ml.cue_heads import EMOTION_COLUMNS, TAGS
-from ...ml.heads import ASPECT, EXPRESSION, Ints
+from ...ml.heads import ASPECT, EXPRESSION, TONE_WEIGHT, Ints, tone_probabilities
 from .candidates import best_spans, concatenate_pairs, make_pairs, sentence_rows
-from .cues import comparison_windows
+from .cues import comparison_windows, pooled_cues
 from .gold import training_parse
 
 _LAYER = "lesson"
 _LIKELY_COMPARISON = 0.3
-_TONE_WEIGHT = 0.5
 _ROLE_WEIGHT = 0.25
 
 
@@ -35,10 +34,6 @@ class Lesson(NamedTuple):
     tones: Any
     windows: Ints
     roles: Any
-
-
-def tone_probabilities(ops: Ops, logits: Any) -> Any:
-    return ops.xp.hstack([ops.softmax(logits[:, :-1]), ops.sigmoid(logits[:, -1:])])
 
 
 def _probabilities(ops: Ops, head: str, logits: Any) -> Any:
@@ -59,15 +54,11 @@ def teach(model: Model, doc: Doc, emotions: bool) -> Lesson:
 
     spans, sentences = ask("spans", vectors), sentence_rows(doc)
     pairs = make_pairs(doc, best_spans(spans[..., ASPECT]), best_spans(spans[..., EXPRESSION]), doc)
-    cue_logits = model.get_ref("cues").predict(vectors)
-    windows = [
-        window
-        for window, _ in comparison_windows(
-            ops.to_numpy(cue_logits), sentences.tolist(), _LIKELY_COMPARISON
-        )
-    ]
+    cue_logits, bounds = ops.to_numpy(model.get_ref("cues").predict(vectors)), sentences.tolist()
+    pooled = pooled_cues(cue_logits, bounds)
+    windows = list(dict(comparison_windows(cue_logits, pooled, bounds, _LIKELY_COMPARISON)))
     rows = numpy.array(windows, numpy.int64).reshape(-1, 3)
-    cues = ops.to_numpy(ops.sigmoid(cue_logits)).astype(numpy.float16)
+    cues = ask("cues", vectors)
     if not emotions:
         cues[:, EMOTION_COLUMNS] = numpy.nan
     return Lesson(
@@ -132,6 +123,6 @@ def backprop_lesson_loss(
         for text, lesson in zip(texts, lessons, strict=True)
     ]
     d_vectors += learn("pairs", (vectors, concatenate_pairs(pairs, list(starts))), "pairs")
-    d_vectors += learn("tone", (vectors, placed(lambda it: it.sentences)), "tones", _TONE_WEIGHT)
+    d_vectors += learn("tone", (vectors, placed(lambda it: it.sentences)), "tones", TONE_WEIGHT)
     d_vectors += learn("roles", (vectors, placed(lambda it: it.windows)), "roles", _ROLE_WEIGHT)
     return d_vectors, loss

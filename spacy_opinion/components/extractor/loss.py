@@ -8,12 +8,10 @@ import numpy
 from spacy.training import Example
 from thinc.api import Model, Ops
 
-from ...ml.heads import ASPECT, EXPRESSION
+from ...ml.heads import ASPECT, EXPRESSION, TONE_WEIGHT, tone_probabilities
 from .candidates import as_rows, best_spans, concatenate_pairs, make_pairs
 from .gold import Gold
-from .lessons import backprop_lesson_loss, tone_probabilities
-
-TONE_WEIGHT = 0.5
+from .lessons import backprop_lesson_loss
 
 
 def backprop_loss(model: Model, examples: Sequence[Example]) -> float:

@@ -3,24 +3,23 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ...ml.heads import ASPECT, EXPRESSION
+from ...ml.heads import ASPECT, EXPRESSION, tone_probabilities
 from ..attribution import given_targets
 from ..proposals import Proposal
 from .candidates import (
     Range,
     as_rows,
     best_spans,
+    keep_to_words,
     linked_spans,
     make_pairs,
     select_pairs,
     sentence_rows,
 )
 from .cues import Feeling
-from .lessons import tone_probabilities
 
 # The heads' temporary arrays are wide, so long texts go through in slices.
 _SLICE = 2048
@@ -49,7 +48,7 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
     reach = _SLICE + scorer.get_dim("max_length")
     logits = [scorer.predict(vectors[i : i + reach])[:_SLICE] for i in range(0, len(doc), _SLICE)]
     spans = ops.to_numpy(ops.sigmoid(ops.xp.concatenate(logits)))
-    _rule_out_whitespace(spans, doc)
+    keep_to_words(spans, doc)
 
     given = [(span.start, span.end) for span in given_targets(doc)]
     targets = best_spans(spans[..., ASPECT], given)
@@ -75,12 +74,3 @@ def score_doc(model: Model, doc: Doc, vectors: Any) -> Scores:
         dict(zip(sentences, tones, strict=True)),
         document,
     )
-
-
-def _rule_out_whitespace(spans: Any, doc: Doc) -> None:
-    """No span starts or ends with a whitespace token."""
-    spaces = numpy.flatnonzero(doc.to_array("IS_SPACE"))
-    if len(spaces):
-        spans[spaces] = 0
-        for length in range(1, spans.shape[1]):
-            spans[spaces[spaces >= length] - length, length] = 0
