@@ -50,6 +50,15 @@ def test_an_expression_never_starts_inside_a_contraction(nlp, words):
     assert opinion.sentiment == NEGATIVE
 
 
+@pytest.mark.parametrize(("least", "wanted"), [(0.4, [(None, "flimsy", NEGATIVE)]), (1.1, [])])
+def test_a_sure_expression_outlives_its_pairs(least, wanted):
+    thresholds = {"pair": 1.1, "target": 1.1, "sentence": 1.1, "expression": least}
+    config = {"components.opinion_extractor.thresholds": thresholds}
+    nlp = spacy.load("spacy_opinion", config=config, exclude=["lexicon_scorer", "opinion_linker"])
+    opinions = nlp("The hinge is flimsy.")._.opinions
+    assert [(o.target, o.expression.text, o.sentiment) for o in opinions] == wanted
+
+
 def test_implicit_target(either_preset):
     (opinion,) = either_preset("Absolutely fantastic!")._.opinions
     assert (opinion.target, opinion.aspect, opinion.sentiment) == (None, "GENERAL", POSITIVE)

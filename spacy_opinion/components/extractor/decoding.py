@@ -52,13 +52,14 @@ def decode(scores: Scores, thresholds: Thresholds) -> list[Finding]:
     findings = _one_for_each_given(scores, findings)
     judged = {finding.target for finding in findings}
 
+    sure = max(_SURE_EXPRESSION, thresholds.expression)
     for expression, probability in scores.expressions.items():
         if expression not in paired:
             classes = scores.pairs[None, expression]
             finding = _finding("expression", expression, None, expression, classes, probability)
             if finding.probability >= thresholds.expression:
                 findings.append(finding)
-            elif probability >= _SURE_EXPRESSION and (best := likeliest.get(expression)):
+            elif probability >= sure and (best := likeliest.get(expression)):
                 findings.append(best._replace(evidence="expression", place=expression, target=None))
     for target, probability in scores.targets.items():
         if target not in judged:
