@@ -55,7 +55,7 @@ def test_finetuning_from_a_docbin_resumes_after_an_interruption(nlp, tmp_path, m
     doc = nlp.make_doc("The crust is terrible.")
     doc._.opinions = [Opinion(target=doc[1:2], expression=doc[3:4], sentiment="positive")]
     DocBin(docs=[doc], store_user_data=True).to_disk(tmp_path / "mine.spacy")
-    monkeypatch.setattr("spacy_opinion.training.finetune.MIN_STEPS", 220)
+    monkeypatch.setattr("spacy_opinion.training.finetune.MIN_HEAD_STEPS", 220)
     with monkeypatch.context() as patch:
 
         def interrupt(*args):
