@@ -47,7 +47,7 @@ def decode(scores: Scores, thresholds: Thresholds) -> list[Finding]:
     pairs = sorted(_pairs(scores, sentence_of), key=lambda pair: pair.probability)
     likeliest = {pair.expression: pair for pair in pairs}
     likely = [pair for pair in pairs if pair.probability >= thresholds.pair]
-    findings = _without_rivals(likely, thresholds.rival)
+    findings = _without_rivals(likely, likeliest, thresholds.rival)
     paired = {finding.expression for finding in findings}
     findings = _one_for_each_given(scores, findings)
     judged = {finding.target for finding in findings}
@@ -86,30 +86,27 @@ def _pairs(scores: Scores, sentence_of: list[Range]) -> Iterator[Finding]:
             yield _finding("pair", place, target, expression, classes, probability)
 
 
-def _without_rivals(pairs: list[Finding], share: float) -> list[Finding]:
+def _without_rivals(
+    pairs: list[Finding], likeliest: dict[Range | None, Finding], share: float
+) -> list[Finding]:
     """An expression keeps a second target only if that is nearly as likely as its first, and
     reaches into another sentence only if its own has no target for it."""
-    best: dict[Range | None, float] = {}
-    for pair in pairs:
-        best[pair.expression] = max(best.get(pair.expression, 0), pair.probability)
     settled = {pair.expression for pair in pairs if pair.place == pair.target}
     return [
         pair
         for pair in pairs
-        if pair.probability >= share * best[pair.expression]
+        if pair.probability >= share * likeliest[pair.expression].probability
         if pair.place == pair.target or pair.expression not in settled
     ]
 
 
 def _one_for_each_given(scores: Scores, pairs: list[Finding]) -> list[Finding]:
-    """A given target gets its overall polarity, and the likeliest expression that agrees."""
+    """A given target gets its overall polarity, and the likeliest expression that agrees.
+    `pairs` come least likely first."""
     if not scores.given:
         return pairs
     given = set(scores.given)
-    likeliest = {
-        (pair.target, pair.polarity): pair.expression
-        for pair in sorted(pairs, key=lambda pair: pair.probability)
-    }
+    likeliest = {(pair.target, pair.polarity): pair.expression for pair in pairs}
     findings = [pair for pair in pairs if pair.target not in given]
     for target in scores.given:
         positive, negative, neutral, unjudged = scores.pairs[target, None]

@@ -54,11 +54,12 @@ def teach(model: Model, doc: Doc, emotions: bool) -> Lesson:
 
     spans, sentences = ask("spans", vectors), sentence_rows(doc)
     pairs = make_pairs(doc, best_spans(spans[..., ASPECT]), best_spans(spans[..., EXPRESSION]), doc)
-    cue_logits, bounds = ops.to_numpy(model.get_ref("cues").predict(vectors)), sentences.tolist()
-    pooled = pooled_cues(cue_logits, bounds)
-    windows = list(dict(comparison_windows(cue_logits, pooled, bounds, _LIKELY_COMPARISON)))
+    cue_logits = model.get_ref("cues").predict(vectors)
+    on_host, bounds = ops.to_numpy(cue_logits), sentences.tolist()
+    pooled = pooled_cues(on_host, bounds)
+    windows = list(dict(comparison_windows(on_host, pooled, bounds, _LIKELY_COMPARISON)))
     rows = numpy.array(windows, numpy.int64).reshape(-1, 3)
-    cues = ask("cues", vectors)
+    cues = ops.to_numpy(ops.sigmoid(cue_logits)).astype(numpy.float16)
     if not emotions:
         cues[:, EMOTION_COLUMNS] = numpy.nan
     return Lesson(
